@@ -1,0 +1,63 @@
+import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
+import typescript from 'typescript-eslint'
+
+/** The engine's layers, from the top. A folder may import only from the layers below it. */
+const LAYERS = [
+  ['service'],
+  ['recolour', 'paint', 'warp', 'looks', 'video', 'relief', 'select'],
+  ['style'],
+  ['media'],
+  ['nn'],
+  ['imaging'],
+]
+
+const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})(/|$)`, message })
+const packages = (names, message) => ({ regex: `^(${names.join('|')})(/|:|$)`, message })
+const forbid = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } })
+
+const engineLayers = LAYERS.flatMap((layer, depth) =>
+  layer.map((folder) =>
+    forbid(
+      [`src/engine/${folder}/**`],
+      folders(
+        [...LAYERS.slice(0, depth).flat(), 'cli', 'main', 'preload', 'renderer'],
+        'Imports point down the layers, never up.',
+      ),
+      packages(['electron', 'vue'], 'The engine runs in plain Node.'),
+      ...(folder === 'media'
+        ? []
+        : [packages(['sharp', 'heic-decode', 'ffmpeg-static'], "Only media/ handles users' files.")]),
+    ),
+  ),
+)
+
+export default defineConfig(
+  { ignores: ['dist', 'out', 'scratch'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ['{src,bench,training}/**/*.ts'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['bin/*.cjs'],
+    languageOptions: { sourceType: 'commonjs' },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  engineLayers,
+  forbid(
+    ['src/shared/**', 'src/renderer/**'],
+    folders(['engine', 'cli', 'main', 'preload'], 'This code also runs in a browser.'),
+    packages(['node', 'electron'], 'This code also runs in a browser.'),
+  ),
+  forbid(
+    ['src/cli/**'],
+    folders(
+      ['main', 'preload', 'renderer', 'engine/imaging', 'engine/media', 'engine/style'],
+      'The command line holds no image logic.',
+    ),
+  ),
+)

@@ -1,0 +1,21 @@
+/** Builds the command line and the engine, which run in plain Node. As CommonJS they start a tenth of a second sooner. */
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  ssr: { noExternal: ['env-paths', 'pbf'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    rolldownOptions: {
+      input: { cli: 'src/cli/main.ts', 'apply-worker': 'src/engine/recolour/apply-worker.ts' },
+      output: {
+        format: 'cjs',
+        topLevelVar: false,
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name]-[hash].cjs',
+      },
+    },
+  },
+  logLevel: 'warn',
+})

@@ -1,0 +1,64 @@
+/** Turns roughly painted regions into soft mattes that follow a photo's edges. */
+import { boxBlur, fitLocalAffine, type LocalAffine } from './guided-filter'
+import { createImage, longSide, type Image } from './image'
+import type { LabelMap } from './labels'
+
+/** How far a painted edge may be from the real one, as a share of the long side. */
+const REACH = 0.025
+/** Colours closer than this are alike. */
+const LIKENESS = 0.02
+const VOTERS = 40
+
+function oneHot(map: LabelMap, count: number): Image {
+  const weights = createImage(map, count)
+  for (let pixel = 0; pixel < map.labels.length; pixel++) weights.data[pixel * count + map.labels[pixel]] = 1
+  return weights
+}
+
+/**
+ * Near a border, each pixel joins the region of the neighbours that look like it. Across a real edge that moves the
+ * border onto the edge; where the photo has none, it makes a long, smooth blend.
+ */
+function vote(weights: Image, guide: Image, surroundings: Image, radius: number): Image {
+  const { width, height, channels, data } = weights
+  const [colours, result, votes] = [guide.data, data.slice(), new Float64Array(channels)]
+  // A sunflower spiral, denser at its centre.
+  const spiral = (wave: (angle: number) => number): Int32Array =>
+    Int32Array.from({ length: VOTERS }, (_, index) =>
+      Math.round(radius * ((index + 1) / VOTERS) ** 0.6 * wave(2.39996 * index)),
+    )
+  const [across, down] = [spiral(Math.cos), spiral(Math.sin)]
+
+  for (let y = 0, pixel = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, pixel++) {
+      let settled = false
+      for (let c = 0; c < channels; c++) if (surroundings.data[pixel * channels + c] > 0.98) settled = true
+      if (settled) continue
+      for (let c = 0; c < channels; c++) votes[c] = 0.001 * data[pixel * channels + c]
+      for (let voter = 0; voter < VOTERS; voter++) {
+        const u = x + across[voter]
+        const v = y + down[voter]
+        if (u < 0 || v < 0 || u >= width || v >= height) continue
+        const other = v * width + u
+        const r = colours[3 * other] - colours[3 * pixel]
+        const g = colours[3 * other + 1] - colours[3 * pixel + 1]
+        const b = colours[3 * other + 2] - colours[3 * pixel + 2]
+        const like = 1 / (1 + (r * r + g * g + b * b) / (LIKENESS * LIKENESS))
+        for (let c = 0; c < channels; c++) votes[c] += like * like * data[other * channels + c]
+      }
+      let total = 1e-30
+      for (let c = 0; c < channels; c++) total += votes[c] = votes[c] * votes[c]
+      for (let c = 0; c < channels; c++) result[pixel * channels + c] = votes[c] / total
+    }
+  }
+  return { ...weights, data: result }
+}
+
+/** One channel per label below `count`. Values near 0 and 1 may overshoot. */
+export function mattes(map: LabelMap, count: number, photo: Image): LocalAffine {
+  const radius = Math.max(1, Math.round(REACH * longSide(photo)))
+  let weights = oneHot(map, count)
+  const surroundings = boxBlur(weights, radius)
+  for (let pass = 0; pass < 2; pass++) weights = vote(weights, photo, surroundings, radius)
+  return fitLocalAffine(weights, photo, 2, 3e-4)
+}

@@ -1,0 +1,26 @@
+/** Operators that carry no gradient: types, shapes and sizes. */
+import { ANY, integers, node, scalar, type DataType, type Tensor } from './graph'
+import { TYPE_CODES } from './onnx'
+
+export function cast(x: Tensor, type: DataType): Tensor {
+  return node('Cast', [x], { type }, { to: TYPE_CODES[type] })
+}
+
+/** The lengths of all axes, or of one, as a vector. */
+export function shapeOf(x: Tensor, axis?: number): Tensor {
+  const [start, end] = axis === undefined ? [0, x.shape.length] : [axis, axis + 1]
+  if (!x.shape.slice(start, end).includes(ANY)) return integers(x.shape.slice(start, end))
+  return node('Shape', [x], { type: 'int64', shape: [end - start] }, { start, end })
+}
+
+/** How many entries `axes` span, as a float scalar. */
+export function countOf(x: Tensor, axes: readonly number[]): Tensor {
+  if (axes.every((axis) => x.shape[axis] !== ANY)) return scalar(axes.reduce((count, axis) => count * x.shape[axis], 1))
+  const lengths = node('Gather', [shapeOf(x), integers(axes)], { shape: [axes.length] })
+  return cast(node('ReduceProd', [lengths], { shape: [] }, { keepdims: 0 }), 'float32')
+}
+
+/** `value`, broadcast to the shape of `x`. */
+export function filledLike(x: Tensor, value: Tensor): Tensor {
+  return node('Expand', [value, shapeOf(x)], { shape: x.shape })
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { minimise } from '../../src/engine/nn/lbfgs'
+
+const rosenbrock = async ([x, y]) => ({
+  loss: (1 - x) ** 2 + 100 * (y - x * x) ** 2,
+  gradient: Float32Array.of(-2 * (1 - x) - 400 * x * (y - x * x), 200 * (y - x * x)),
+})
+
+test("finds the floor of Rosenbrock's valley", async () => {
+  const [x, y] = await minimise(rosenbrock, Float32Array.of(-1.2, 1), { steps: 120, firstStep: 0.01 })
+  expect(x).toBeCloseTo(1, 2)
+  expect(y).toBeCloseTo(1, 2)
+})
+
+test('stays put where there is no slope', async () => {
+  expect(await minimise(rosenbrock, Float32Array.of(1, 1), { steps: 5, firstStep: 1 })).toEqual(Float32Array.of(1, 1))
+})
+
+test('backs away from a step that gives NaN', async () => {
+  const objective = async ([x]) => ({ loss: x - Math.log(x), gradient: Float32Array.of(x > 0 ? 1 - 1 / x : NaN) })
+  const [x] = await minimise(objective, Float32Array.of(3), { steps: 30, firstStep: 10 })
+  expect(x).toBeCloseTo(1, 2)
+})

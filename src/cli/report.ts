@@ -1,0 +1,34 @@
+/** How a command ends: its exit code, and its result as text or as JSON. */
+import type { BatchObserver, Outcome } from '../engine/service/batch'
+import { InputError, messageOf } from '../shared/errors'
+import { duration, type Terminal } from './terminal'
+
+export interface Report {
+  /** What `--json` prints. */
+  json: object
+  /** What is printed otherwise. */
+  text?: string
+  exitCode?: number
+}
+
+export const exitCodeFor = (error: unknown): number => (error instanceof InputError ? 2 : 1)
+
+export async function reportBatch(
+  terminal: Terminal,
+  run: (observer: BatchObserver) => Promise<Outcome[]>,
+): Promise<Report> {
+  const outcome = (result: Outcome): void =>
+    terminal.say(
+      'error' in result
+        ? messageOf(result.error)
+        : `Wrote ${result.output} (${result.width} x ${result.height}, ${duration(result.seconds)})`,
+    )
+  const outcomes = await run({ progress: terminal.progress, note: terminal.note, outcome })
+  const results = outcomes.filter((result) => 'output' in result)
+  const failures = outcomes
+    .filter((result) => 'error' in result)
+    .map(({ photo, error }) => ({ photo, error: messageOf(error) }))
+  if (outcomes.length > 1 && failures.length > 0)
+    terminal.say(`${failures.length} of ${outcomes.length} photos could not be done.`)
+  return { json: { results, failures }, exitCode: failures.length > 0 ? 2 : 0 }
+}

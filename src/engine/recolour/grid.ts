@@ -1,0 +1,115 @@
+/**
+ * A bilateral grid of colour corrections (Chen et al. 2016): an offset per cell of place and brightness, over one
+ * matrix. It varies slowly across the frame, so it applies at any size and cannot invent an edge.
+ */
+import { luma } from '../imaging/colour'
+import type { Size } from '../imaging/image'
+import { colourMoments } from './grade'
+
+export const BINS = 8
+export const MATRIX_LENGTH = 9
+
+export interface Grid {
+  /** Nodes along each side of the frame. */
+  side: number
+  /** The matrix, then the offsets as rows x columns x brightness x RGB. */
+  values: Float32Array
+  /** The grid sees colours less `centre`, times `gain`, so that it suits a misty region as well as a bold one. */
+  centre: Float64Array
+  gain: number
+}
+
+/** A stretch of one row of a picture of `size`. */
+export interface Run {
+  size: Size
+  y: number
+  x: number
+}
+
+export const gridLength = (side: number): number => MATRIX_LENGTH + side * side * BINS * 3
+
+/** The bins span this many standard deviations of brightness. */
+const SPAN = 4.5
+
+/** A grid that changes nothing, scaled to a sample of the colours that it will see. */
+export function neutralGrid(side: number, colours: Float32Array): Grid {
+  const { mean, covariance } = colourMoments(colours)
+  const deviation = Math.sqrt(Math.max(0, covariance[0] + covariance[4] + covariance[8]) / 3)
+  return {
+    side,
+    values: new Float32Array(gridLength(side)),
+    centre: Float64Array.from(mean),
+    gain: 1 / Math.max(deviation, 0.05),
+  }
+}
+
+/** The two rows of nodes around a run, and how far it lies toward the second. */
+function rowsAround({ side, values }: Grid, { y, size }: Run): [Float32Array, Float32Array, number] {
+  const place = ((y + 0.5) / size.height) * (side - 1)
+  const length = side * BINS * 3
+  const start = MATRIX_LENGTH + Math.floor(place) * length
+  return [values.subarray(start, start + length), values.subarray(start + length, start + 2 * length), place % 1]
+}
+
+const NEXT_COLUMN = BINS * 3
+const row = new Float64Array(64 * NEXT_COLUMN)
+
+/** A pixel's place among the bins, from its colour as the grid sees it. */
+function depthOf(r: number, g: number, b: number): number {
+  const level = luma(r, g, b) * ((BINS - 1) / SPAN) + (BINS - 1) / 2
+  return level < 0 ? 0 : level > BINS - 1.001 ? BINS - 1.001 : level
+}
+
+/** In place. This is the inner loop of a full-size picture, so the channels are written out. */
+export function applyGrid(colours: Float32Array, grid: Grid, run: Run): void {
+  const [above, below, t] = rowsAround(grid, run)
+  for (let index = 0; index < above.length; index++) row[index] = above[index] + t * (below[index] - above[index])
+  const { centre, gain, values: m } = grid
+  const perPixel = (grid.side - 1) / run.size.width
+  for (let at = 0, place = (run.x + 0.5) * perPixel; at < colours.length; at += 3, place += perPixel) {
+    const r = (colours[at] - centre[0]) * gain
+    const g = (colours[at + 1] - centre[1]) * gain
+    const b = (colours[at + 2] - centre[2]) * gain
+    const depth = depthOf(r, g, b)
+    const right = place - (place | 0)
+    const up = depth - (depth | 0)
+    const w11 = right * up
+    const w10 = right - w11
+    const w01 = up - w11
+    const w00 = 1 - right - w01
+    const i = (place | 0) * NEXT_COLUMN + (depth | 0) * 3
+    const j = i + NEXT_COLUMN
+    colours[at] +=
+      m[0] * r + m[1] * g + m[2] * b + (w00 * row[i] + w01 * row[i + 3] + (w10 * row[j] + w11 * row[j + 3]))
+    colours[at + 1] +=
+      m[3] * r + m[4] * g + m[5] * b + (w00 * row[i + 1] + w01 * row[i + 4] + (w10 * row[j + 1] + w11 * row[j + 4]))
+    colours[at + 2] +=
+      m[6] * r + m[7] * g + m[8] * b + (w00 * row[i + 2] + w01 * row[i + 5] + (w10 * row[j + 2] + w11 * row[j + 5]))
+  }
+}
+
+/** The transpose of `applyGrid`: adds to the values of `sums` what a `gradient` in the corrected `colours` asks of them. */
+export function splatGradient(sums: Grid, colours: Float32Array, gradient: Float32Array, run: Run): void {
+  const [above, below, t] = rowsAround(sums, run)
+  const [{ centre, gain, values }, seen] = [sums, new Float64Array(3)]
+  row.fill(0, 0, above.length)
+  for (let at = 0, x = run.x + 0.5; at < colours.length; at += 3, x++) {
+    for (let c = 0; c < 3; c++) seen[c] = (colours[at + c] - centre[c]) * gain
+    const place = (x * (sums.side - 1)) / run.size.width
+    const depth = depthOf(seen[0], seen[1], seen[2])
+    const up = depth - (depth | 0)
+    for (let c = 0, i = (place | 0) * NEXT_COLUMN + (depth | 0) * 3; c < 3; c++, i++) {
+      const toRight = gradient[at + c] * (place - (place | 0))
+      const toLeft = gradient[at + c] - toRight
+      row[i] += toLeft * (1 - up)
+      row[i + 3] += toLeft * up
+      row[i + NEXT_COLUMN] += toRight * (1 - up)
+      row[i + NEXT_COLUMN + 3] += toRight * up
+      for (let from = 0; from < 3; from++) values[3 * c + from] += seen[from] * gradient[at + c]
+    }
+  }
+  for (let index = 0; index < above.length; index++) {
+    above[index] += (1 - t) * row[index]
+    below[index] += t * row[index]
+  }
+}

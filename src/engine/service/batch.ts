@@ -1,0 +1,95 @@
+/** What every job over a list of photos does alike: name the results, protect the inputs, and outlive a bad file. */
+import { statSync } from 'node:fs'
+import { extname, join, parse } from 'node:path'
+import { InputError } from '../../shared/errors'
+import type { Observer } from '../../shared/job'
+import type { RunSettings } from '../../shared/parameters'
+import { checkOutputs } from '../media/files'
+import type { Picture } from '../media/picture'
+import { readPicture } from '../media/read-picture'
+import { checkFormat, findFormat, writePicture } from '../media/write-picture'
+
+export interface BatchRequest extends Pick<RunSettings, 'force' | 'keepLocation'> {
+  photos: readonly string[]
+  /** A file, or a folder in which each result takes its photo's name. */
+  output: string
+}
+
+export type Outcome = { photo: string } & (
+  { output: string; width: number; height: number; seconds: number } | { error: unknown }
+)
+
+export interface BatchObserver extends Observer {
+  /** Called as each photo is finished or given up. */
+  outcome?: (outcome: Outcome) => void
+}
+
+/** Turns one photo into its result. It may reuse the photo's samples. */
+export type Method = (photo: Picture, path: string, observer: Observer) => Promise<Picture>
+
+function outputsFor({ photos, output }: BatchRequest): string[] {
+  const isFolder =
+    /[/\\]$/.test(output) || (!findFormat(output) && statSync(output, { throwIfNoEntry: false })?.isDirectory())
+  if (!isFolder) {
+    if (photos.length > 1)
+      throw new InputError(`Several photos need a folder for their results, such as -o ${parse(output).name}/`)
+    return [output]
+  }
+  // HEIC and GIF cannot be written.
+  const extensionFor = (photo: string): string =>
+    findFormat(photo) ? extname(photo) : /\.hei[cf]$/i.test(photo) ? '.jpg' : '.png'
+  return photos.map((photo) => join(output, parse(photo).name + extensionFor(photo)))
+}
+
+/**
+ * Checks every output, then calls `prepare` once and its method on each photo. `files` are the job's other inputs and
+ * outputs. A photo that cannot be read is reported and passed over; any other failure ends the batch.
+ */
+export async function runBatch(
+  request: BatchRequest,
+  files: Record<'inputs' | 'outputs', readonly (string | undefined)[]>,
+  prepare: () => Promise<Method>,
+  observer: BatchObserver,
+): Promise<Outcome[]> {
+  const { photos } = request
+  const outputs = outputsFor(request)
+  outputs.forEach((path) => checkFormat(path))
+  const given = (paths: readonly (string | undefined)[]): string[] => paths.filter((path) => path !== undefined)
+  await checkOutputs(given([...outputs, ...files.outputs]), given([...photos, ...files.inputs]), request.force)
+
+  // Each photo is decoded while the work before it runs.
+  const readAhead = (index: number): Promise<Picture> | undefined => {
+    const reading = index < photos.length ? readPicture(photos[index], observer) : undefined
+    reading?.catch(() => {})
+    return reading
+  }
+  let next = readAhead(0)
+  const method = await prepare()
+
+  const outcomes: Outcome[] = []
+  for (const [index, photo] of photos.entries()) {
+    const [start, output, reading] = [performance.now(), outputs[index], next as Promise<Picture>]
+    const place = photos.length > 1 ? `${index + 1}/${photos.length} ${parse(photo).base}: ` : ''
+    const own: Observer = {
+      ...observer,
+      progress: (progress) => observer.progress?.({ ...progress, stage: place + progress.stage }),
+    }
+    next = readAhead(index + 1)
+    try {
+      const result = await method(await reading, photo, own)
+      await writePicture(output, result, request.keepLocation, own)
+      outcomes.push({
+        photo,
+        output,
+        width: result.width,
+        height: result.height,
+        seconds: (performance.now() - start) / 1000,
+      })
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      outcomes.push({ photo, error })
+    }
+    observer.outcome?.(outcomes[index])
+  }
+  return outcomes
+}

@@ -1,0 +1,117 @@
+/** Recolouring, from files to files. */
+import { InputError } from '../../shared/errors'
+import type { Observer } from '../../shared/job'
+import type { RecolourSettings } from '../../shared/parameters'
+import { pixelsAt, withinArea } from '../imaging/image'
+import { pixelsOf, uniformLabels } from '../imaging/labels'
+import { stratified, uniform } from '../imaging/random'
+import { checkCubeName, writeCube } from '../media/cube'
+import { toImage, type Picture } from '../media/picture'
+import { resizePicture } from '../media/pipeline'
+import { readPicture } from '../media/read-picture'
+import type { Runtime } from '../nn/runtime'
+import { fitLut } from '../recolour/fit-lut'
+import { fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
+import { recolourPicture } from '../recolour/apply'
+import type { Blend, ColourTransform } from '../recolour/transform'
+import { visibleLabels } from '../style/regions'
+import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
+import { checkMaskPair, noteStretch, readLabels, readReference, subjectOf } from './subjects'
+
+export interface RecolourRequest extends BatchRequest, RecolourSettings {
+  style?: string
+  stylized?: string
+  mask?: string
+  styleMask?: string
+  lut?: string
+}
+
+/** Transforms are fitted on copies of at most this many pixels. */
+const ANALYSED_PIXELS = 400_000
+const LUT_SAMPLES = 60_000
+
+type Fit = (photo: Picture, path: string, observer: Observer) => Promise<ColourTransform>
+
+function checkRequest(request: RecolourRequest): void {
+  const { photos, style, stylized, mask, lut } = request
+  if ((style === undefined) === (stylized === undefined))
+    throw new InputError("Give either --style, a reference photo, or --stylized, another tool's result.")
+  checkMaskPair(request)
+  if (stylized && mask) throw new InputError('Masks go with --style, not with --stylized.')
+  if (photos.length > 1 && (stylized ?? lut))
+    throw new InputError(`--${stylized ? 'stylized' : 'lut'} takes one photo at a time.`)
+  if (request.keepColour && request.keepLuminance)
+    throw new InputError('Keeping both colour and luminance would change nothing. Choose one.')
+  if (lut !== undefined) checkCubeName(lut)
+}
+
+async function towardReference(
+  request: RecolourRequest,
+  style: string,
+  runtime: Runtime,
+  observer: Observer,
+): Promise<Fit> {
+  const [mask, styleMask] = await Promise.all([readLabels(request.mask), readLabels(request.styleMask)])
+  const reference = await readReference(style, ANALYSED_PIXELS, styleMask, observer)
+  const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
+  return async (photo, path, own) => {
+    noteStretch(mask, photo, path, own)
+    const subject = await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), mask)
+    return fitRecolouring(subject, reference, recipe, request.seed, runtime, own)
+  }
+}
+
+async function towardStylized(stylizedPath: string, observer: Observer): Promise<Fit> {
+  const stylized = await readPicture(stylizedPath, observer)
+  return async (photo, path) => {
+    // Many tools round a picture's size, or work on a square, but none turns it.
+    if ((photo.width / photo.height - 1) * (stylized.width / stylized.height - 1) < -0.01) {
+      throw new InputError(`${stylizedPath} is turned against ${path}: one is upright and the other on its side.`)
+    }
+    const size = withinArea(photo, ANALYSED_PIXELS)
+    const [content, other] = await Promise.all(
+      [photo, stylized].map(async (picture) => toImage(await resizePicture(picture, size))),
+    )
+    return fitFusion(content, other)
+  }
+}
+
+/** The table maps the photo's own numbers, which is what an editor applies it to. */
+async function lutFor(photo: Picture, transform: ColourTransform, blend: Blend): Promise<Float32Array> {
+  const small = await resizePicture(photo, withinArea(photo, ANALYSED_PIXELS))
+  const result = await recolourPicture({ ...small, samples: small.samples.slice() }, transform, blend)
+  const [before, after] = await Promise.all(
+    [small, result].map((picture) => subjectOf({ ...picture, space: undefined }, small)),
+  )
+  const visible = pixelsOf(visibleLabels(uniformLabels(small), before, small))
+  const sample = stratified(visible, LUT_SAMPLES, uniform(0))
+  return fitLut(pixelsAt(before.image, sample).data, pixelsAt(after.image, sample).data)
+}
+
+export async function recolourFiles(
+  request: RecolourRequest,
+  runtime: Runtime,
+  observer: BatchObserver = {},
+): Promise<Outcome[]> {
+  checkRequest(request)
+  const { style, stylized, mask, styleMask, lut } = request
+  let table: Float32Array | undefined
+  const prepare = async (): Promise<Method> => {
+    const fit = await (style === undefined
+      ? towardStylized(stylized as string, observer)
+      : towardReference(request, style, runtime, observer))
+    return async (photo, path, own) => {
+      const transform = await fit(photo, path, own)
+      if (lut) table = await lutFor(photo, transform, request)
+      return recolourPicture(photo, transform, request, own)
+    }
+  }
+  const outcomes = await runBatch(
+    request,
+    { inputs: [style, stylized, mask, styleMask], outputs: [lut] },
+    prepare,
+    observer,
+  )
+  if (lut && table && 'output' in outcomes[0]) await writeCube(lut, table)
+  return outcomes
+}

@@ -1,0 +1,55 @@
+/** From users' files to what the methods take. */
+import { InputError } from '../../shared/errors'
+import type { Observer } from '../../shared/job'
+import { withinArea, type Image, type Size } from '../imaging/image'
+import { snapToLabels, type LabelMap } from '../imaging/labels'
+import { alphaOf, toImage, type Picture } from '../media/picture'
+import { resizePicture } from '../media/pipeline'
+import { readMask, readPicture } from '../media/read-picture'
+import type { Subject } from '../style/regions'
+
+const MASK_PIXELS = 1_000_000
+
+/** What is transparent in a mask was not painted, and reads as black. */
+export async function readMaskImage(path: string): Promise<Image> {
+  const whole = await readMask(path)
+  const mask = await resizePicture(whole, withinArea(whole, MASK_PIXELS))
+  const [image, alpha] = [toImage(mask), alphaOf(mask)]
+  return alpha ? { ...image, data: image.data.map((value, at) => value * alpha.data[Math.floor(at / 3)]) } : image
+}
+
+export async function readLabels(path: string | undefined): Promise<LabelMap | undefined> {
+  return path === undefined ? undefined : snapToLabels(await readMaskImage(path))
+}
+
+export async function subjectOf(picture: Picture, size: Size, mask?: LabelMap): Promise<Subject> {
+  const small = await resizePicture(picture, size)
+  return { image: toImage(small), alpha: alphaOf(small), mask }
+}
+
+/** A picture to take a look from, with at most `pixels` pixels. */
+export async function readReference(
+  path: string,
+  pixels: number,
+  mask: LabelMap | undefined,
+  observer: Observer,
+): Promise<Subject> {
+  const picture = await readPicture(path, observer)
+  const subject = await subjectOf(picture, withinArea(picture, pixels), mask)
+  if (subject.alpha?.data.every((opacity) => opacity === 0))
+    throw new InputError(`${path} is wholly transparent, so it has no look to lend.`)
+  noteStretch(mask, picture, path, observer)
+  return subject
+}
+
+/** A mask is stretched over its picture. One of another shape may well belong to another picture. */
+export function noteStretch(mask: Size | undefined, picture: Size, path: string, observer: Observer): void {
+  if (mask && Math.abs(Math.log((mask.width * picture.height) / (mask.height * picture.width))) > 0.05) {
+    observer.note?.(`The mask for ${path} has another shape, and is stretched to fit`)
+  }
+}
+
+export function checkMaskPair({ mask, styleMask }: { mask?: unknown; styleMask?: unknown }): void {
+  if (Boolean(mask) !== Boolean(styleMask))
+    throw new InputError('Regions are matched in pairs: give both --mask and --style-mask.')
+}

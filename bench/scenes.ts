@@ -4,11 +4,7 @@ import { uniform } from '../src/engine/imaging/random'
 import { resize } from '../src/engine/imaging/resample'
 
 type Colour = readonly number[]
-export interface Light {
-  zenith: Colour
-  horizon: Colour
-  land: Colour
-}
+export type Light = Record<'zenith' | 'horizon' | 'land', Colour>
 
 export const NOON: Light = { zenith: [0.25, 0.45, 0.85], horizon: [0.75, 0.85, 0.92], land: [0.35, 0.5, 0.22] }
 export const DUSK: Light = { zenith: [0.2, 0.12, 0.35], horizon: [0.95, 0.55, 0.25], land: [0.3, 0.17, 0.12] }

@@ -1,12 +1,14 @@
 /** The commands and their flags. Each loads the engine only when it runs, and only the part that it needs. */
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
-import { RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
+import { PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
 import { addParameters } from './options'
 import { reportBatch, type Report } from './report'
 import type { Terminal } from './terminal'
 
 type Flags = Record<string, unknown> & { output: string }
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 export function createProgram(terminal: Terminal, finish: (report: Report) => void): Command {
   const program = new Command('impasto').description(description).version(version).exitOverride()
@@ -29,11 +31,32 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     RECOLOUR,
   ).action(async (photos: string[], flags: Flags) => {
     const request = { ...flags, photos, ...settingsFrom({ ...RECOLOUR, ...RUN }, flags) }
-    const [{ recolourFiles }, { Runtime }] = await Promise.all([
-      import('../engine/service/recolour-job'),
-      import('../engine/nn/runtime'),
-    ])
-    finish(await reportBatch(terminal, (observer) => recolourFiles(request, new Runtime(request.device), observer)))
+    const { recolourFiles } = await import('../engine/service/recolour-job')
+    finish(
+      await reportBatch(terminal, request.device, (runtime, observer) => recolourFiles(request, runtime, observer)),
+    )
+  })
+
+  withSettings(
+    overPhotos('paint', "paint photos in an exemplar's texture")
+      .requiredOption('--style <image>', 'the exemplar; repeat it to blend several', collect)
+      .option('--weight <number>', "each exemplar's share of a blend, in the same order", collect)
+      .option('--mask <image>', 'regions painted on the photo')
+      .option('--style-mask <image>', 'the same regions painted on each exemplar, in the same order', collect)
+      .option('--protect <image>', "a mask, white where the photo's detail must stay"),
+    PAINT,
+  ).action(async (photos: string[], flags: Flags & Partial<Record<'style' | 'weight' | 'styleMask', string[]>>) => {
+    const { style: styles = [], weight = [], styleMask: styleMasks = [] } = flags
+    const request = {
+      ...flags,
+      photos,
+      styles,
+      weights: weight.map(Number),
+      styleMasks,
+      ...settingsFrom({ ...PAINT, ...RUN }, flags),
+    }
+    const { paintFiles } = await import('../engine/service/paint-job')
+    finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
   })
 
   command('models', 'show which pretrained models are on this computer')

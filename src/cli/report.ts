@@ -1,6 +1,8 @@
 /** How a command ends: its exit code, and its result as text or as JSON. */
+import type { Runtime } from '../engine/nn/runtime'
 import type { BatchObserver, Outcome } from '../engine/service/batch'
 import { InputError, messageOf } from '../shared/errors'
+import type { DeviceName } from '../shared/parameters'
 import { duration, type Terminal } from './terminal'
 
 export interface Report {
@@ -15,7 +17,8 @@ export const exitCodeFor = (error: unknown): number => (error instanceof InputEr
 
 export async function reportBatch(
   terminal: Terminal,
-  run: (observer: BatchObserver) => Promise<Outcome[]>,
+  device: DeviceName,
+  run: (runtime: Runtime, observer: BatchObserver) => Promise<Outcome[]>,
 ): Promise<Report> {
   const outcome = (result: Outcome): void =>
     terminal.say(
@@ -23,7 +26,9 @@ export async function reportBatch(
         ? messageOf(result.error)
         : `Wrote ${result.output} (${result.width} x ${result.height}, ${duration(result.seconds)})`,
     )
-  const outcomes = await run({ progress: terminal.progress, note: terminal.note, outcome })
+  const { Runtime } = await import('../engine/nn/runtime')
+  const runtime = new Runtime(device)
+  const outcomes = await run(runtime, { progress: terminal.progress, note: terminal.note, outcome })
   const results = outcomes.filter((result) => 'output' in result)
   const failures = outcomes
     .filter((result) => 'error' in result)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { minimise } from '../../src/engine/nn/lbfgs'
+import { minimise, recorder } from '../../src/engine/nn/lbfgs'
 
 const rosenbrock = async ([x, y]) => ({
   loss: (1 - x) ** 2 + 100 * (y - x * x) ** 2,
@@ -20,4 +20,14 @@ test('backs away from a step that gives NaN', async () => {
   const objective = async ([x]) => ({ loss: x - Math.log(x), gradient: Float32Array.of(x > 0 ? 1 - 1 / x : NaN) })
   const [x] = await minimise(objective, Float32Array.of(3), { steps: 30, firstStep: 10 })
   expect(x).toBeCloseTo(1, 2)
+})
+
+test('a part of a problem, following the tape of the whole, takes the same steps', async () => {
+  const bowl = (curvatures) => async (x) => ({
+    loss: x.reduce((sum, value, at) => sum + curvatures[at] * value ** 4, 0),
+    gradient: x.map((value, at) => 4 * curvatures[at] * value ** 3),
+  })
+  const [{ record, playback }, descent] = [recorder(), { steps: 8, firstStep: 0.5 }]
+  const whole = await minimise(bowl([1, 5, 30]), Float32Array.of(1, -2, 0.5), { ...descent, tape: record })
+  expect(await minimise(bowl([5]), Float32Array.of(-2), { ...descent, tape: playback() })).toEqual(whole.slice(1, 2))
 })

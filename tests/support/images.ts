@@ -1,6 +1,6 @@
-import { createImage, rowOf } from '../../src/engine/imaging/image'
+import { createImage } from '../../src/engine/imaging/image'
 import { uniform } from '../../src/engine/imaging/random'
-import { toImage, writeRow } from '../../src/engine/media/picture'
+import { pictureOf, toImage } from '../../src/engine/media/picture'
 import { readPicture } from '../../src/engine/media/read-picture'
 import { writePicture } from '../../src/engine/media/write-picture'
 
@@ -16,12 +16,7 @@ export function noise(length, seed = 0) {
   return Float32Array.from({ length }, () => 2 * random() - 1)
 }
 
-export function pictureOf(image, Samples = Uint8Array) {
-  const picture = { width: image.width, height: image.height, channels: 3, samples: new Samples(image.data.length) }
-  for (let y = 0; y < image.height; y++) writeRow(picture, y, rowOf(image, y).slice())
-  return picture
-}
-
+export { pictureOf }
 export const save = (path, image) => writePicture(path, pictureOf(image)).then(() => path)
 export const load = async (path) => toImage(await readPicture(path))
 export const mapped = (image, change) => ({ ...image, data: image.data.map((value, at) => change(value, at % 3)) })

@@ -42,7 +42,8 @@ function resizeDown(image: Image, taps: Taps): Image {
 function resizeAcross(image: Image, taps: Taps): Image {
   const { channels, height } = image
   const result = createImage({ width: taps.length, height }, channels)
-  for (let y = 0; y < height; y++) resizeRow(rowOf(image, y), rowOf(result, y), taps, channels)
+  for (let y = 0; y < height; y++)
+    (channels === 3 ? resizeColourRow : resizeRow)(rowOf(image, y), rowOf(result, y), taps, channels)
   return result
 }
 
@@ -55,6 +56,24 @@ function resizeRow(source: Float32Array, target: Float32Array, taps: Taps, chann
         sum += weights[tap] * source[from]
       target[to++] = sum
     }
+  }
+}
+
+/** `resizeRow` for RGB, which is quicker with its sums side by side. */
+function resizeColourRow(source: Float32Array, target: Float32Array, taps: Taps): void {
+  for (let x = 0, to = 0; x < taps.length; x++) {
+    const { first, weights } = taps[x]
+    let red = 0
+    let green = 0
+    let blue = 0
+    for (let tap = 0, from = 3 * first; tap < weights.length; tap++) {
+      red += weights[tap] * source[from++]
+      green += weights[tap] * source[from++]
+      blue += weights[tap] * source[from++]
+    }
+    target[to++] = red
+    target[to++] = green
+    target[to++] = blue
   }
 }
 

@@ -58,6 +58,19 @@ export function toImage(picture: Picture, area = frameOf(picture)): Image {
   return image
 }
 
+export function pictureOf(image: Image, Samples: typeof Uint8Array | typeof Uint16Array = Uint8Array): Picture {
+  const picture: Picture = {
+    width: image.width,
+    height: image.height,
+    channels: 3,
+    samples: new Samples(image.data.length),
+  }
+  for (let y = 0; y < image.height; y++) writeRow(picture, y, rowOf(image, y).slice())
+  return picture
+}
+
+export const copyOf = (picture: Picture): Picture => ({ ...picture, samples: picture.samples.slice() })
+
 export function hasTransparency(picture: Picture): boolean {
   const [{ samples, channels }, opaque] = [picture, whiteOf(picture)]
   if (channels === 4) for (let at = 3; at < samples.length; at += 4) if (samples[at] < opaque) return true

@@ -12,7 +12,7 @@ export async function samplesOf(pipeline: Sharp, deep: boolean): Promise<Picture
     .raw({ depth: deep ? 'ushort' : 'uchar' })
     .toBuffer({ resolveWithObject: true })
   const samples = new (deep ? Uint16Array : Uint8Array)(
-    data.buffer as ArrayBuffer,
+    data.buffer,
     data.byteOffset,
     data.length / (deep ? 2 : 1),
   )

@@ -10,8 +10,15 @@ const roundUp = (count: number, multiple: number): number => Math.ceil(count / m
 
 type Weights = Pick<Filter, 'inputs' | 'outputs' | 'weights'>
 
+interface Rounded {
+  codes: Tensor
+  steps: Float32Array
+  /** The factor by which the filter multiplies the variance of noise. */
+  power: number
+}
+
 /** Rounds to signed bytes with one step per output, and pads the channels with zeros. */
-function rounded({ inputs, outputs, weights }: Weights): { codes: Tensor; steps: Float32Array; power: number } {
+function rounded({ inputs, outputs, weights }: Weights): Rounded {
   const shape = [roundUp(outputs, 16), roundUp(inputs, 4), 3, 3]
   const codes = new Int8Array(shape[0] * shape[1] * 9)
   const steps = new Float32Array(shape[0]).fill(1)
@@ -45,14 +52,7 @@ interface Coding {
   zero: number
 }
 
-function convolution(
-  x: Tensor,
-  from: Coding,
-  weights: ReturnType<typeof rounded>,
-  to: Coding,
-  padding: number,
-  bias?: Tensor,
-): Tensor {
+function convolution(x: Tensor, from: Coding, weights: Rounded, to: Coding, padding: number, bias?: Tensor): Tensor {
   const filter = [weights.codes, constant(weights.steps), constant(Int8Array.of(0), [])]
   return node(
     'com.microsoft.QLinearConv',
@@ -77,6 +77,19 @@ function inCodes({ inputs, outputs, weights, ranges }: Filter, x: Tensor): Weigh
   return { inputs, outputs, weights: scaled }
 }
 
+/** A filter always follows the same layer, so it is rounded once. */
+const prepared = new WeakMap<Filter, { forward: Rounded; backward: Rounded }>()
+
+function prepare(filter: Filter, x: Tensor): { forward: Rounded; backward: Rounded } {
+  let both = prepared.get(filter)
+  if (!both) {
+    const coded = inCodes(filter, x)
+    const backward = rounded({ inputs: coded.outputs, outputs: coded.inputs, weights: reversed(coded) })
+    prepared.set(filter, (both = { forward: rounded(coded), backward }))
+  }
+  return both
+}
+
 /** Each pixel of 1 x height x width x channels, repeated over a 2x2 block of `like`. Resize is 20 times slower. */
 function doubled(x: Tensor, like: Tensor): Tensor {
   const spread = node('Expand', [node('Unsqueeze', [x, integers([2, 4])]), integers([1, 1, 2, 1, 2, 1])])
@@ -94,8 +107,7 @@ export const int8Layers: Layers = {
   },
 
   convolve(x, filter, padding) {
-    const coded = inCodes(filter, x)
-    const forward = rounded(coded)
+    const { forward, backward } = prepare(filter, x)
     const bias = Int32Array.from(filter.bias, (value, at) =>
       Math.round((value * 255) / filter.ranges[at] / forward.steps[at]),
     )
@@ -106,7 +118,6 @@ export const int8Layers: Layers = {
 
     return differentiable({ ...y, step }, [x], (gradient) => {
       const active = maskGradient(gradient, node('Clip', [y, byte(0), byte(1)]))
-      const backward = rounded({ inputs: coded.outputs, outputs: coded.inputs, weights: reversed(coded) })
       const next = mul(fittingStep(active), Math.sqrt(backward.power))
       const [from, to] = [stepOf(active), next].map((step) => ({ step, zero: GRADIENT_ZERO }))
       return [{ ...convolution(active, from, backward, to, 2 - padding), step: next }]

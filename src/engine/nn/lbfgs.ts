@@ -70,7 +70,7 @@ export async function minimise(objective: Objective, start: Float32Array, descen
     onStep?.(step, x)
     const next = plus(x, -reach * scale, uphill(here.gradient, pairs, scale, tape))
     // The last gradient is spent on a cautious step that is not checked.
-    if (step === steps) return combine(next, next, -0.5, plus(next, -1, x))
+    if (step === steps) return combine(next, next, -0.25, plus(next, -1, x))
     const there = await objective(next)
     const [s, y] = [plus(next, -1, x), plus(there.gradient, -1, here.gradient)]
     const [sy, yy] = [s, y].map((other) => tape(() => dot(other, y)))

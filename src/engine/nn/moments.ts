@@ -36,10 +36,10 @@ function stepsOf(perChannel: Tensor): [Tensor, Tensor] {
   return [step, mul(transpose(step), step)]
 }
 
-/** `rows` is pixels x channels, float or 8-bit. */
-export function moments(rows: Tensor): Moments {
+/** `rows` is pixels x channels, float or 8-bit. Knowing a `multiple` of their count saves padding them. */
+export function moments(rows: Tensor, multiple = 1): Moments {
   const count = countOf(rows, [0])
-  const [sums, products] = (rows.step ? integerSums : floatSums)(rows)
+  const [sums, products] = (rows.step ? integerSums : floatSums)(inChunks(rows, multiple))
   const mean = div(sums, count)
   const covariance = sub(div(products, count), mul(transpose(mean), mean))
 
@@ -56,35 +56,33 @@ export function moments(rows: Tensor): Moments {
 }
 
 /** Splits rows into equal chunks, padded with zeros. One long product would leave most cores idle. */
-function inChunks(rows: Tensor, chunks: number): Tensor {
+function inChunks(rows: Tensor, multiple: number): Tensor {
+  const chunks = Math.min(64, Math.ceil(2 ** 18 / rows.shape[1] ** 2))
   const shape = [chunks, ANY, rows.shape[1]]
-  if (chunks === 1) return reshape(rows, shape)
+  if (multiple % chunks === 0) return reshape(rows, shape)
   const missing = node('Mod', [node('Neg', [shapeOf(rows, 0)]), integers([chunks])])
   const margins = node('Concat', [integers([0, 0]), missing, integers([0])], { shape: [4] }, { axis: 0 })
-  return reshape(node('Pad', [rows, margins]), shape)
+  return reshape({ ...node('Pad', [rows, margins]), step: rows.step }, shape)
 }
 
-const overChunks = (x: Tensor): Tensor => reshape(sum(x, [0]), x.shape.slice(1))
-const chunksFor = (rows: Tensor, entries: number): number => Math.min(256, Math.ceil(entries / rows.shape[1] ** 2))
+const overChunks = (x: Tensor): Tensor => reshape(x.shape[0] === 1 ? x : sum(x, [0]), x.shape.slice(1))
 
-function floatSums(rows: Tensor): [Tensor, Tensor] {
-  const chunks = inChunks(rows, chunksFor(rows, 2 ** 19))
-  return [sum(rows, [0]), overChunks(matmul(transpose(chunks), chunks))]
+function floatSums(chunks: Tensor): [Tensor, Tensor] {
+  return [overChunks(sum(chunks, [1])), overChunks(matmul(transpose(chunks), chunks))]
 }
 
 /** The quick integer kernels multiply unsigned by signed bytes. A chunk's sums fit 32 bits up to 33,000 rows. */
-function integerSums(rows: Tensor): [Tensor, Tensor] {
-  const chunks = inChunks(rows, chunksFor(rows, 2 ** 17))
+function integerSums(chunks: Tensor): [Tensor, Tensor] {
   const columns = transpose(chunks)
   const times = (right: Tensor, zero: number): Tensor => {
-    const shape = [chunks.shape[0], rows.shape[1], right.shape[right.shape.length - 1]]
+    const shape = [chunks.shape[0], chunks.shape[2], right.shape[right.shape.length - 1]]
     const zeros = [byte(0), constant(Int8Array.of(zero), [])]
     return overChunks(cast(node('MatMulInteger', [columns, right, ...zeros], { type: 'int32', shape }), 'float32'))
   }
   const length = node('Concat', [shapeOf(chunks, 1), integers([1])], { shape: [2] }, { axis: 0 })
   const ones = node('Expand', [constant(Int8Array.of(1)), length], { shape: [ANY, 1] })
   const signed = cast(node('Add', [chunks, byte(128)]), 'int8')
-  const [step, steps] = stepsOf(stepOf(rows))
+  const [step, steps] = stepsOf(stepOf(chunks))
   return [mul(transpose(times(ones, 0)), step), mul(times(signed, -128), steps)]
 }
 
@@ -100,7 +98,7 @@ function integerAffine(rows: Tensor, mean: Tensor, matrix: Tensor, offset: Tenso
   const convolved = node(
     'com.microsoft.QLinearConv',
     [
-      ...([reshape(rows, [1, ANY, 1, channels]), scalar(1), byte(0)] as const),
+      ...([reshape(rows, [1, 1, ANY, channels]), scalar(1), byte(0)] as const),
       reshape(cast(weights, 'int8'), [channels, channels, 1, 1]),
       reshape(rowSteps, [channels]),
       constant(Int8Array.of(0), []),

@@ -42,7 +42,6 @@ export async function openSession<Name extends string>(
     // Every session has its own threads, which would otherwise spin on a core between runs.
     extra: { session: { force_spinning_stop: '1' } },
     graphOptimizationLevel: rewrite ? 'all' : 'disabled',
-    ...(process.env.PROF ? { enableProfiling: true, profileFilePrefix: process.env.PROF, logSeverityLevel: 2 } : {}),
   })
   return {
     async run(feeds) {
@@ -55,9 +54,6 @@ export async function openSession<Name extends string>(
       const named = Object.entries(results).map(([name, { data, dims }]) => [name, { data, shape: dims }])
       return Object.fromEntries(named) as Results<Name>
     },
-    release: () => {
-      if (process.env.PROF) session.endProfiling()
-      return session.release()
-    },
+    release: () => session.release(),
   }
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import type { Observer } from '../../shared/job'
+import { areaOf } from '../imaging/image'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
@@ -39,8 +40,7 @@ function shared(picture: Picture): Picture {
 }
 
 async function byRows(source: Picture, transform: ColourTransform, blend: Blend, observer: Observer): Promise<Picture> {
-  const helpers =
-    Math.min(availableParallelism(), MOST_THREADS, Math.floor((source.width * source.height) / PIXELS_PER_THREAD)) - 1
+  const helpers = Math.min(availableParallelism(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
   const picture = helpers > 0 ? shared(source) : source
   const task: Task = { picture, transform, blend, cursor: new Int32Array(new SharedArrayBuffer(4)) }
   const workers = Array.from(
@@ -121,5 +121,7 @@ export async function recolourPicture(
   if (blend.strength === 0) return picture
   const { regions, mattes, calm, fusion } = transform
   const local = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
-  return local || isDeep(picture) ? byRows(picture, transform, blend, observer) : byColours(picture, transform, blend)
+  return local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD
+    ? byRows(picture, transform, blend, observer)
+    : byColours(picture, transform, blend)
 }

@@ -21,6 +21,7 @@ import {
   momentsAt,
   nameOf,
   regionRows,
+  SIDE_MULTIPLE,
   sizeAt,
   tapsOf,
   targetMoments,
@@ -130,7 +131,7 @@ function lossProgram(styleLayers: readonly Layer[], regions: number): Program<'l
 }
 
 /** A size of about `pixels` pixels that VGG-16 takes. Small pictures are not enlarged. */
-export const workingSize = (size: Size, pixels: number): Size => scaled(withinArea(size, pixels), 1, 8)
+export const workingSize = (size: Size, pixels: number): Size => scaled(withinArea(size, pixels), 1, SIDE_MULTIPLE)
 
 function colourFeeds(ours: LabelMap, theirs: LabelMap, reference: Image, problem: Problem, weight: number): Feeds {
   const [feeds, random] = [{} as Record<string, Values>, uniform(problem.seed)]

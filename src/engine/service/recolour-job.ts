@@ -6,7 +6,7 @@ import { pixelsAt, withinArea } from '../imaging/image'
 import { pixelsOf, uniformLabels } from '../imaging/labels'
 import { stratified, uniform } from '../imaging/random'
 import { checkCubeName, writeCube } from '../media/cube'
-import { toImage, type Picture } from '../media/picture'
+import { copyOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
@@ -79,7 +79,7 @@ async function towardStylized(stylizedPath: string, observer: Observer): Promise
 /** The table maps the photo's own numbers, which is what an editor applies it to. */
 async function lutFor(photo: Picture, transform: ColourTransform, blend: Blend): Promise<Float32Array> {
   const small = await resizePicture(photo, withinArea(photo, ANALYSED_PIXELS))
-  const result = await recolourPicture({ ...small, samples: small.samples.slice() }, transform, blend)
+  const result = await recolourPicture(copyOf(small), transform, blend)
   const [before, after] = await Promise.all(
     [small, result].map((picture) => subjectOf({ ...picture, space: undefined }, small)),
   )

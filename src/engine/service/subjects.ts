@@ -27,19 +27,19 @@ export async function subjectOf(picture: Picture, size: Size, mask?: LabelMap): 
   return { image: toImage(small), alpha: alphaOf(small), mask }
 }
 
-/** A picture to take a look from, with at most `pixels` pixels. */
+/** A picture to take a look from, and a copy of it with at most `pixels` pixels. */
 export async function readReference(
   path: string,
   pixels: number,
   mask: LabelMap | undefined,
   observer: Observer,
-): Promise<Subject> {
+): Promise<Subject & { picture: Picture }> {
   const picture = await readPicture(path, observer)
   const subject = await subjectOf(picture, withinArea(picture, pixels), mask)
   if (subject.alpha?.data.every((opacity) => opacity === 0))
     throw new InputError(`${path} is wholly transparent, so it has no look to lend.`)
   noteStretch(mask, picture, path, observer)
-  return subject
+  return { ...subject, picture }
 }
 
 /** A mask is stretched over its picture. One of another shape may well belong to another picture. */

@@ -35,14 +35,20 @@ export function rowsAt(features: Features, tap: Tap): Tensor {
   return tap.region === undefined ? rows : gatherRows(rows, rowsInput(nameOf(tap, 'rows')))
 }
 
-export const momentsAt = (features: Features, tap: Tap): Moments => moments(rowsAt(features, tap))
+/** Pictures come to the network with sides that are multiples of this. */
+export const SIDE_MULTIPLE = 8
+
+export function momentsAt(features: Features, tap: Tap, rows = rowsAt(features, tap)): Moments {
+  return moments(rows, tap.region === undefined ? (SIDE_MULTIPLE / strideOf(tap.layer)) ** 2 : 1)
+}
 
 /** The outputs of a program that measures `taps`. Its results can be fed to `targetMoments` as they are. */
 export function measured(features: Features, taps: readonly Tap[]): Record<string, Tensor> {
-  const named = taps.flatMap((tap) =>
-    Object.entries(momentsAt(features, tap)).map(([part, tensor]) => [nameOf(tap, part), tensor]),
-  )
-  return Object.fromEntries(named) as Record<string, Tensor>
+  const named = taps.flatMap((tap) => {
+    const { mean, covariance } = momentsAt(features, tap)
+    return Object.entries({ [nameOf(tap, 'mean')]: mean, [nameOf(tap, 'covariance')]: covariance })
+  })
+  return Object.fromEntries(named)
 }
 
 export function targetMoments(tap: Tap, prefix = ''): Moments {

@@ -43,6 +43,27 @@ function onPlainColours(filter: Filter): Filter {
   return { ...filter, weights, bias }
 }
 
+/** Every program shares one copy of each filter, and so whatever a precision derives from it. */
+const filters = new Map<Layer, Filter>()
+
+async function loadFilters(wanted: readonly Layer[], observer?: Observer): Promise<void> {
+  const missing = wanted.filter((layer) => !filters.has(layer))
+  if (missing.length === 0) return
+  const names = missing.flatMap((layer) => ['weight', 'bias'].map((kind) => `features.${INDICES[layer]}.${kind}`))
+  const tensors = await loadTensors(manifest.vgg16, names, observer)
+  missing.forEach((layer, index) => {
+    const [weights, bias] = tensors.slice(2 * index)
+    const filter = {
+      weights,
+      bias,
+      outputs: bias.length,
+      inputs: weights.length / bias.length / 9,
+      ranges: ranges[layer],
+    }
+    filters.set(layer, layer === 'relu1_1' ? onPlainColours(filter) : filter)
+  })
+}
+
 /** The features of `image`, 1 x height x width x RGB in 0..1, at least down to every layer of `wanted`. */
 export async function vgg16(
   image: Tensor,
@@ -51,22 +72,13 @@ export async function vgg16(
   observer?: Observer,
 ): Promise<Features> {
   const used = LAYERS.slice(0, 1 + LAYERS.findLastIndex((layer) => wanted.includes(layer)))
-  const names = used.flatMap((layer) => ['weight', 'bias'].map((kind) => `features.${INDICES[layer]}.${kind}`))
-  const tensors = await loadTensors(manifest.vgg16, names, observer)
+  await loadFilters(used, observer)
 
   // Zero padding would read as an edge around the picture, and be painted as one.
   let x = layers.enter(replicateEnds(replicateEnds(image, 1), 2))
   const features = used.map((layer, depth) => {
-    const [weights, bias] = tensors.slice(2 * depth)
-    const filter = {
-      weights,
-      bias,
-      outputs: bias.length,
-      inputs: weights.length / bias.length / 9,
-      ranges: ranges[layer],
-    }
-    if (depth === 0) x = layers.convolve(x, onPlainColours(filter), 0)
-    else x = layers.convolve(layer.endsWith('_1') ? layers.pool(x) : x, filter, 1)
+    const pooled = depth > 0 && layer.endsWith('_1') ? layers.pool(x) : x
+    x = layers.convolve(pooled, filters.get(layer) as Filter, depth > 0 ? 1 : 0)
     return [layer, layers.rows(x)]
   })
   return Object.fromEntries(features) as Features

@@ -1,0 +1,40 @@
+/** npm run bench -- [recolour] [ablation] [paint] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+import { mkdtemp, rm } from 'node:fs/promises'
+import { availableParallelism, cpus, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { quickest, surveyDevices } from '../src/engine/nn/devices'
+import { fetchModels } from '../src/engine/service/status'
+import { ablateRecolour } from './ablation'
+import { prepareInputs } from './inputs'
+import { paintCases, recolourCases, timeCases } from './speed'
+
+const text = { type: 'string' } as const
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { photo: text, reference: text, art: text, device: text },
+})
+const wanted = (part: string): boolean => positionals.length === 0 || positionals.includes(part)
+
+await fetchModels({})
+const trials = await surveyDevices()
+// The CPU runs at its quicker precision, and each working GPU as itself.
+const gpus = trials.filter((trial) => 'milliseconds' in trial && !trial.name.startsWith('cpu')).map(({ name }) => name)
+const devices = values.device
+  ? [values.device]
+  : [quickest(trials.filter(({ name }) => name.startsWith('cpu'))).name, ...gpus]
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}`)
+
+const folder = await mkdtemp(join(tmpdir(), 'impasto-bench-'))
+try {
+  const inputs = await prepareInputs(folder, values)
+  const passes: boolean[] = []
+  for (const device of devices) {
+    if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
+    if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
+  }
+  if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
+  process.exitCode = passes.every(Boolean) ? 0 : 1
+} finally {
+  await rm(folder, { recursive: true })
+}

@@ -1,0 +1,74 @@
+/**
+ * Paints a level too large for one pass. The descent is rehearsed on a sample of the whole picture, and every tile then
+ * repeats its steps under its pulls. All tiles so undergo one and the same local operation, and cannot drift apart.
+ */
+import { areaOf, createImage, crop, paste, type Image, type Rectangle } from '../imaging/image'
+import { recorder, type Objective } from '../nn/lbfgs'
+import type { Feeds } from '../nn/session'
+import { imageValues, regionRows, SIDE_MULTIPLE } from '../style/statistics'
+import { canvasOf, sampleOf } from './canvas'
+import { descend } from './descend'
+import { lossOf, tapsFor } from './level-loss'
+import type { Marker } from './marks'
+import { tileProgram } from './objective'
+import type { Work } from './work'
+
+const TILE = 640
+/** How far into a tile its own edge is felt. */
+const MARGIN = 24
+
+/** Cuts a length into equal parts of at most `TILE` less margins, which start on the network's grid. */
+function spans(length: number): { start: number; end: number }[] {
+  const step = SIDE_MULTIPLE * Math.ceil(length / Math.ceil(length / (TILE - 2 * MARGIN)) / SIDE_MULTIPLE)
+  return Array.from({ length: Math.ceil(length / step) }, (_, index) => ({
+    start: index * step,
+    end: Math.min(length, (index + 1) * step),
+  }))
+}
+
+/** Returns the painter of a tile. `onStep` is called after each of its passes. */
+async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onStep: () => void) => Promise<Image>> {
+  const { level, start, runtime, observer } = work
+  const [{ size, steps }, pulls, { record, playback }] = [level, [] as Feeds[], recorder()]
+  if (steps > 0) {
+    const sample = await mark(sampleOf(start), 0, 0)
+    const loss = await lossOf(work, sample, size, (each) => pulls.push(each))
+    await descend(loss, sample.image, { steps, paces: [], tape: record }, () => work.onPass(areaOf(sample.image)))
+    await runtime.release()
+  }
+
+  const taps = tapsFor(work, start.labels)
+  return async (area, onStep) => {
+    const { image, labels } = await mark(canvasOf(start, area), area.left, area.top)
+    const [rows, remaining] = [labels && regionRows(labels, taps).feeds, [...pulls]]
+    const follow: Objective = async (data) => {
+      const feeds = { ...rows, ...remaining.shift(), image: imageValues({ ...image, data }) }
+      return { loss: NaN, gradient: (await runtime.run(tileProgram(taps), feeds, observer)).gradient.data }
+    }
+    return descend(follow, image, { steps, paces: [], tape: playback() }, onStep)
+  }
+}
+
+/** Yields strips of the full width, from the top. */
+export async function* paintInTiles(work: Work, mark: Marker): AsyncGenerator<Image, void, void> {
+  const [{ size }, paintTile] = [work.level, await rehearse(work, mark)]
+  for (const rows of spans(size.height)) {
+    const strip = createImage({ width: size.width, height: rows.end - rows.start })
+    for (const columns of spans(size.width)) {
+      const [left, top] = [Math.max(0, columns.start - MARGIN), Math.max(0, rows.start - MARGIN)]
+      const [right, bottom] = [Math.min(size.width, columns.end + MARGIN), Math.min(size.height, rows.end + MARGIN)]
+      const core = {
+        left: columns.start - left,
+        top: rows.start - top,
+        width: columns.end - columns.start,
+        height: strip.height,
+      }
+      const tile = await paintTile({ left, top, width: right - left, height: bottom - top }, () =>
+        work.onPass(areaOf(core)),
+      )
+      paste(strip, crop(tile, core), columns.start, 0)
+      work.onPass(areaOf(core))
+    }
+    yield strip
+  }
+}

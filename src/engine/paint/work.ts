@@ -1,0 +1,28 @@
+/** All that is needed to paint one level. */
+import type { Observer } from '../../shared/job'
+import type { Image, Size } from '../imaging/image'
+import type { Runtime } from '../nn/runtime'
+import type { Source } from './canvas'
+import type { Palette } from './palette'
+import type { Level } from './recipes'
+
+export interface Engine {
+  runtime: Runtime
+  observer: Observer
+}
+
+export interface Work extends Engine {
+  level: Level
+  /** The size of the level before, if there is one. */
+  coarser?: Size
+  palette: Palette
+  brushSize: number
+  seed: number
+  /** Where the level starts from. */
+  start: Source
+  /** What the content loss holds it to, and how firmly at each place. Both may be asked for at any size. */
+  content(size: Size): Promise<Image>
+  firmness(size: Size): Image
+  /** Called after each pass over `pixels` pixels. `image` is given when the pass was over the whole picture. */
+  onPass(pixels: number, image?: () => Image): void
+}

@@ -67,13 +67,15 @@ export function densityOf({ exif }: ExpandedTags): number | undefined {
   return density > 0 ? density : undefined
 }
 
-export async function readTags(bytes: Buffer): Promise<ExpandedTags> {
+const PACKET = ['<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>', '<?xpacket end="w"?>']
+
+/** `xmp` is the packet as libvips found it, since ExifReader misses one that a PNG holds compressed. */
+export async function readTags(bytes: Buffer, xmp?: Buffer): Promise<ExpandedTags> {
   const { default: reader } = await import('exifreader')
-  return reader.load(bytes, {
-    expanded: true,
-    async: true,
-    excludeTags: { icc: true, makerNotes: true, thumbnail: true, mpf: true },
-  })
+  const excludeTags = { icc: true, makerNotes: true, thumbnail: true, mpf: true } as const
+  const tags = await reader.load(bytes, { expanded: true, async: true, excludeTags })
+  if (tags.xmp || !xmp?.includes('<?xpacket')) return tags
+  return { ...tags, xmp: reader.load(xmp, { expanded: true }).xmp }
 }
 
 const present = ({ fields }: Metadata): [Field, string][] =>
@@ -133,7 +135,7 @@ export function toXmp(metadata: Metadata): string | undefined {
   })
   const namespaces = Object.entries(NAMESPACES).map(([prefix, uri]) => `xmlns:${prefix}="${uri}"`)
   return (
-    `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF ${namespaces.join(' ')}>` +
-    `<rdf:Description rdf:about="">${elements.join('')}</rdf:Description></rdf:RDF></x:xmpmeta>`
+    `${PACKET[0]}<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF ${namespaces.join(' ')}>` +
+    `<rdf:Description rdf:about="">${elements.join('')}</rdf:Description></rdf:RDF></x:xmpmeta>${PACKET[1]}`
   )
 }

@@ -1,9 +1,11 @@
 /** Pictures into and out of sharp. */
+import { availableParallelism } from 'node:os'
 import sharp, { type Sharp } from 'sharp'
 import type { Size } from '../imaging/image'
 import { isDeep, type Picture } from './picture'
 
 sharp.cache(false)
+sharp.concurrency(availableParallelism())
 
 /** Runs a pipeline to RGB or RGBA samples. */
 export async function samplesOf(pipeline: Sharp, deep: boolean): Promise<Picture> {
@@ -11,11 +13,7 @@ export async function samplesOf(pipeline: Sharp, deep: boolean): Promise<Picture
     .toColourspace(deep ? 'rgb16' : 'srgb')
     .raw({ depth: deep ? 'ushort' : 'uchar' })
     .toBuffer({ resolveWithObject: true })
-  const samples = new (deep ? Uint16Array : Uint8Array)(
-    data.buffer,
-    data.byteOffset,
-    data.length / (deep ? 2 : 1),
-  )
+  const samples = new (deep ? Uint16Array : Uint8Array)(data.buffer, data.byteOffset, data.length / (deep ? 2 : 1))
   return { width: info.width, height: info.height, channels: info.channels === 4 ? 4 : 3, samples }
 }
 

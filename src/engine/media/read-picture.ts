@@ -118,7 +118,7 @@ export async function readPicture(path: string, observer: Observer = {}): Promis
   const { bytes, header } = file
   const hasTags = header.format === 'tiff' || header.exif || header.xmp || header.iptc || header.comments
   const reading = hasTags
-    ? readTags(bytes).catch(() => void observer.note?.(`${path} has damaged metadata, which is not kept`))
+    ? readTags(bytes, header.xmp).catch(() => void observer.note?.(`${path} has damaged metadata, which is not kept`))
     : undefined
   // A RAW file under another name opens as a TIFF of its thumbnail.
   if (header.format === 'tiff' && looksRaw(bytes, (await reading)?.exif ?? {}, header)) throw refusal(path, RAW)

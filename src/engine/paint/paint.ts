@@ -119,7 +119,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
     subject.alpha || palette.regions.count > 1
       ? visibleLabels(palette.regions.photo, subject, subject.image)
       : undefined
-  const levels = levelsFor(photo, size, commission.quality)
+  const levels = levelsFor(photo, size, commission.quality, brushSize)
   // The focus guides the levels that place shapes. Finer marks then go everywhere, so that it is no island of photograph.
   const [guiding, asked] = [holdOf(commission, await focusOf(subject.image, { runtime, observer })), holdOf(commission)]
   const looseness = Math.max(0, strength - 1)

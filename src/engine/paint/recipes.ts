@@ -1,6 +1,6 @@
 /** The schedule of each quality level: which sizes are painted, how deep in the network, and for how long. */
 import type { Quality } from '../../shared/parameters'
-import { areaOf, longSide, scaled, type Size } from '../imaging/image'
+import { areaOf, clamp, longSide, scaled, type Size } from '../imaging/image'
 import type { Layer } from '../style/vgg'
 
 export interface Stage {
@@ -29,7 +29,7 @@ export const CONTENT_LAYER: Layer = 'relu4_1'
 export const TEXTURE_LAYERS: Layer[] = ['relu1_1', 'relu2_1', 'relu3_1', 'relu4_1']
 
 /** Blocks in the large shapes. */
-const SHAPES = { depth: 4, content: 0.005, pyramid: 0, photoDetail: 0, marks: 0, focus: true, paces: [0.8, 1.5] }
+const SHAPES = { depth: 4, content: 0.005, pyramid: 0, photoDetail: 0.5, marks: 0.8, focus: true, paces: [0.8, 1.5] }
 /** Draws the subject. */
 const FORMS = { depth: 4, content: 0.004, pyramid: 0, photoDetail: 0.6, marks: 0.8, focus: true, paces: [0.5, 1] }
 /** Lays the brush marks. The subject is in place by now, so it needs neither deep layers nor a content loss. */
@@ -72,12 +72,13 @@ export const FORM_SPAN = 256
  * The levels up to `size`. All but the last are the same whatever that is, and so is the composition. Their shape comes
  * from `photo`, which no rounding of `size` affects.
  */
-export function levelsFor(photo: Size, size: Size, quality: Quality): Level[] {
+export function levelsFor(photo: Size, size: Size, quality: Quality, brushSize = 1): Level[] {
   const recipe = RECIPES[quality]
   const spans = Object.keys(recipe).map(Number)
   const [wanted, levels] = [spanOf(size), [] as Level[]]
-  for (let span = spans[0]; ; span *= 2) {
-    const stageAt = recipe[Math.min(span, spans[spans.length - 1])]
+  // A large brush starts smaller, where the network can see its marks whole.
+  for (let span = spans[0] / 2 ** Math.max(0, Math.round(Math.log2(brushSize))); ; span *= 2) {
+    const stageAt = recipe[clamp(span, spans[0], spans[spans.length - 1])]
     const last = span >= Math.max(FORM_SPAN, wanted / 1.1)
     // Up to 512 a level is painted in full and shrunk; past it, the last level is painted at the size asked for.
     const exact = last && (span > 512 || wanted > span * 0.99)

@@ -60,31 +60,37 @@ function depthOf(r: number, g: number, b: number): number {
   return level < 0 ? 0 : level > BINS - 1.001 ? BINS - 1.001 : level
 }
 
-/** In place. This is the inner loop of a full-size picture, so the channels are written out. */
-export function applyGrid(colours: Float32Array, grid: Grid, run: Run): void {
-  const [above, below, t] = rowsAround(grid, run)
-  for (let index = 0; index < above.length; index++) row[index] = above[index] + t * (below[index] - above[index])
-  const { centre, gain, values: m } = grid
-  const perPixel = (grid.side - 1) / run.size.width
-  for (let at = 0, place = (run.x + 0.5) * perPixel; at < colours.length; at += 3, place += perPixel) {
+/** A wide picture is cut into this many slices, each of which uses one column of the grid: it hardly changes there. */
+const SLICES = 300
+const column = new Float64Array(NEXT_COLUMN)
+
+/** Corrects the RGB triples from `start` to `end` by `column`. This is the inner loop of a full-size picture. */
+function applyColumn(colours: Float32Array, start: number, end: number, { centre, gain, values: m }: Grid): void {
+  for (let at = start; at < end; at += 3) {
     const r = (colours[at] - centre[0]) * gain
     const g = (colours[at + 1] - centre[1]) * gain
     const b = (colours[at + 2] - centre[2]) * gain
     const depth = depthOf(r, g, b)
-    const right = place - (place | 0)
     const up = depth - (depth | 0)
-    const w11 = right * up
-    const w10 = right - w11
-    const w01 = up - w11
-    const w00 = 1 - right - w01
-    const i = (place | 0) * NEXT_COLUMN + (depth | 0) * 3
-    const j = i + NEXT_COLUMN
-    colours[at] +=
-      m[0] * r + m[1] * g + m[2] * b + (w00 * row[i] + w01 * row[i + 3] + (w10 * row[j] + w11 * row[j + 3]))
-    colours[at + 1] +=
-      m[3] * r + m[4] * g + m[5] * b + (w00 * row[i + 1] + w01 * row[i + 4] + (w10 * row[j + 1] + w11 * row[j + 4]))
-    colours[at + 2] +=
-      m[6] * r + m[7] * g + m[8] * b + (w00 * row[i + 2] + w01 * row[i + 5] + (w10 * row[j + 2] + w11 * row[j + 5]))
+    const i = 3 * (depth | 0)
+    colours[at] += m[0] * r + m[1] * g + (m[2] * b + column[i]) + up * (column[i + 3] - column[i])
+    colours[at + 1] += m[3] * r + m[4] * g + (m[5] * b + column[i + 1]) + up * (column[i + 4] - column[i + 1])
+    colours[at + 2] += m[6] * r + m[7] * g + (m[8] * b + column[i + 2]) + up * (column[i + 5] - column[i + 2])
+  }
+}
+
+/** In place. */
+export function applyGrid(colours: Float32Array, grid: Grid, run: Run): void {
+  const [above, below, t] = rowsAround(grid, run)
+  for (let index = 0; index < above.length; index++) row[index] = above[index] + t * (below[index] - above[index])
+  const slice = 3 * Math.max(1, Math.floor(run.size.width / SLICES))
+  for (let start = 0; start < colours.length; start += slice) {
+    const end = Math.min(colours.length, start + slice)
+    const place = ((run.x + (start + end) / 6) * (grid.side - 1)) / run.size.width
+    const right = place - (place | 0)
+    for (let index = 0, i = (place | 0) * NEXT_COLUMN; index < NEXT_COLUMN; index++, i++)
+      column[index] = row[i] + right * (row[i + NEXT_COLUMN] - row[i])
+    applyColumn(colours, start, end, grid)
   }
 }
 

@@ -26,7 +26,16 @@ export interface Recipe {
   free?: { pixels: number; steps: number; fusion: boolean }
 }
 
-const WEIGHTS: Weights = { content: 0.05, similarity: 0.05, style: 1, colour: 2.5, anchor: 0.15, edges: 8, calm: 200 }
+const WEIGHTS: Weights = {
+  content: 0.05,
+  similarity: 0.017,
+  style: 1,
+  colour: 2.5,
+  anchor: 0.15,
+  range: 2,
+  edges: 8,
+  calm: 200,
+}
 
 export const RECIPES: Record<Quality, Recipe> = {
   draft: { weights: WEIGHTS, layers: [] },

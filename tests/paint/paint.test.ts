@@ -9,6 +9,7 @@ import { alphaOf, toImage } from '../../src/engine/media/picture'
 import { Runtime } from '../../src/engine/nn/runtime'
 import { paint } from '../../src/engine/paint/paint'
 import { levelsFor } from '../../src/engine/paint/recipes'
+import { spans } from '../../src/engine/paint/tiles'
 import { drawn, largestDifference, meanColour, meanDifference, pictureOf } from '../support/images'
 
 const runtime = new Runtime()
@@ -139,14 +140,23 @@ test.each([
 })
 
 test('a tiled painting has no seams, and is the small one with finer marks', async () => {
-  const [large, small] = [await painted({ size: { width: 1280, height: 720 } }), await painted()]
+  const [width, height, quality] = [1280, 720, 'standard']
+  const [large, small] = [await painted({ size: { width, height }, quality }), await painted({ quality })]
   expect(meanDifference(resize(large, small).data, small.data)).toBeLessThan(0.04)
   expect(contrast(large)).toBeGreaterThan(1.3 * contrast(resize(small, large)))
-  const columns = Array.from({ length: 1279 }, (_, left) =>
-    meanDifference(...[left, left + 1].map((x) => crop(large, { left: x, top: 0, width: 1, height: 720 }).data)),
-  )
-  const sorted = columns.toSorted((a, b) => a - b)
-  expect(sorted.at(-1)).toBeLessThan(1.8 * sorted[640])
+
+  // A seam would be a larger step where tiles meet than on either side.
+  const column = (left) => crop(large, { left, top: 0, width: 1, height }).data
+  const row = (top) => crop(large, { left: 0, top, width, height: 1 }).data
+  for (const [line, length] of [
+    [column, width],
+    [row, height],
+  ]) {
+    const step = (at) => meanDifference(line(at - 1), line(at))
+    expect(spans(length).length).toBeGreaterThan(1)
+    for (const { start: at } of spans(length).slice(1))
+      expect(step(at) / Math.max(step(at - 1), step(at + 1)), `at ${at}`).toBeLessThan(1.1)
+  }
 })
 
 test('progress rises to the end, with previews on the way', async () => {

@@ -1,5 +1,6 @@
 /** Saves a picture in the format that its name asks for, with all of it that the format can hold. */
 import { extname } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import sharp, { type Sharp } from 'sharp'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
@@ -75,6 +76,15 @@ export function checkFormat(path: string, size?: Size): Format {
   return format
 }
 
+/** Encoding a print takes seconds and cannot be stopped, but a cancelled job need not wait for it. */
+async function unlessCancelled(encoding: Promise<Buffer>, { signal }: Observer): Promise<Buffer> {
+  for (;;) {
+    const bytes = await Promise.race([encoding, setTimeout(100, undefined, { ref: false })])
+    signal?.throwIfAborted()
+    if (bytes) return bytes
+  }
+}
+
 export async function writePicture(
   path: string,
   picture: Picture,
@@ -97,7 +107,9 @@ export async function writePicture(
     const xmp = toXmp(metadata)
     if (xmp) pipeline = pipeline.withExif(toExif(metadata)).withXmp(xmp)
   }
-  const bytes = await format.encode(pipeline.toColourspace(deep ? 'rgb16' : 'srgb'), deep).toBuffer()
-  observer.signal?.throwIfAborted()
+  const bytes = await unlessCancelled(
+    format.encode(pipeline.toColourspace(deep ? 'rgb16' : 'srgb'), deep).toBuffer(),
+    observer,
+  )
   await writeOutput(path, bytes)
 }

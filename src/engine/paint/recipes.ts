@@ -35,7 +35,7 @@ const FORMS = { depth: 4, content: 0.004, pyramid: 0, photoDetail: 0.6, marks: 0
 /** Lays the brush marks. The subject is in place by now, so it needs neither deep layers nor a content loss. */
 const MARKS = { depth: 3, content: 0, pyramid: 0, photoDetail: 0.6, marks: 0.7, focus: false, paces: [] }
 /** Adds the grain of the paint. */
-const GRAIN = { ...MARKS, depth: 2, photoDetail: 0.3 }
+const GRAIN = { ...MARKS, depth: 2, photoDetail: 0.15 }
 
 /** Stages by the span of the picture, in pixels. The last one serves all larger spans. */
 const RECIPES: Record<Quality, Record<number, Stage>> = {
@@ -50,15 +50,15 @@ const RECIPES: Record<Quality, Record<number, Stage>> = {
     128: { ...SHAPES, steps: 50 },
     256: { ...FORMS, steps: 22 },
     512: { ...MARKS, steps: 8 },
-    1024: { ...MARKS, steps: 5, photoDetail: 0.4 },
+    1024: { ...MARKS, steps: 5, photoDetail: 0.25 },
     2048: { ...GRAIN, steps: 4 },
   },
   fine: {
     128: { ...SHAPES, steps: 120, content: 0.006 },
     256: { ...FORMS, steps: 50, content: 0.006 },
-    512: { ...FORMS, steps: 40, pyramid: 3, content: 0.018, marks: 0.7, paces: [] },
-    1024: { ...MARKS, steps: 20, photoDetail: 0.4 },
-    2048: { ...MARKS, steps: 10, photoDetail: 0.3 },
+    512: { ...FORMS, steps: 70, pyramid: 3, content: 0.016, marks: 0.7, paces: [] },
+    1024: { ...MARKS, steps: 20, photoDetail: 0.25 },
+    2048: { ...MARKS, steps: 10, photoDetail: 0.15 },
   },
 }
 
@@ -67,6 +67,8 @@ export const spanOf = (size: Size): number => Math.min(longSide(size), Math.sqrt
 
 /** The subject is drawn at this span. Thumbnails are painted at it too and shrunk, so that they predict the large picture. */
 export const FORM_SPAN = 256
+/** Up to this span a level is painted in full and shrunk. Past it, the last level is painted at the size asked for. */
+export const PREVIEW_SPAN = 512
 
 /**
  * The levels up to `size`. All but the last are the same whatever that is, and so is the composition. Their shape comes
@@ -80,8 +82,7 @@ export function levelsFor(photo: Size, size: Size, quality: Quality, brushSize =
   for (let span = spans[0] / 2 ** Math.max(0, Math.round(Math.log2(brushSize))); ; span *= 2) {
     const stageAt = recipe[clamp(span, spans[0], spans[spans.length - 1])]
     const last = span >= Math.max(FORM_SPAN, wanted / 1.1)
-    // Up to 512 a level is painted in full and shrunk; past it, the last level is painted at the size asked for.
-    const exact = last && (span > 512 || wanted > span * 0.99)
+    const exact = last && (span > PREVIEW_SPAN || wanted > span * 0.99)
     levels.push({ ...stageAt, size: exact ? size : scaled(photo, span / spanOf(photo)) })
     if (last) return levels
   }

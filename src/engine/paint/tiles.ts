@@ -18,7 +18,7 @@ const TILE = 640
 const MARGIN = 24
 
 /** Cuts a length into equal parts of at most `TILE` less margins, which start on the network's grid. */
-function spans(length: number): { start: number; end: number }[] {
+export function spans(length: number): { start: number; end: number }[] {
   const step = SIDE_MULTIPLE * Math.ceil(length / Math.ceil(length / (TILE - 2 * MARGIN)) / SIDE_MULTIPLE)
   return Array.from({ length: Math.ceil(length / step) }, (_, index) => ({
     start: index * step,

@@ -8,7 +8,7 @@ import { applyGrid, BINS, gridLength, MATRIX_LENGTH, neutralGrid, splatGradient,
 import { accumulate, runFinder, type ColourTransform } from './transform'
 
 /** The weights of squared differences between neighbouring nodes: across the frame, and across brightness. */
-const SMOOTH_IN_PLACE = 0.15
+const SMOOTH_IN_PLACE = 0.0023
 const SMOOTH_IN_TONE = 0.15
 
 const axesOf = (side: number): Axis[] => [
@@ -33,9 +33,7 @@ const MATRIX_PACE = 0.05
  * blotches last. The blur is symmetric, so it also carries the gradient back.
  */
 function blurred(variables: Float32Array, side: number): Float32Array {
-  const passes = axesOf(side).flatMap((axis, index) =>
-    Array<Axis>(index < 2 ? Math.round((2 * side) / 8) : 1).fill(axis),
-  )
+  const passes = axesOf(side).flatMap((axis, index) => Array<Axis>(index < 2 ? Math.round(side / 4) : 1).fill(axis))
   const values = variables.map((value) => value * MATRIX_PACE)
   const sources = offsetsIn(variables, side)
   offsetsIn(values, side).forEach((offsets, index) => {
@@ -88,7 +86,7 @@ export async function fitGrids(
     const offsets = offsetsIn(nodes, side)
     offsetsIn(toNodes, side).forEach((target, region) => {
       axesOf(side).forEach((axis, index) =>
-        addLaplacian(target, offsets[region], axis, index < 2 ? SMOOTH_IN_PLACE / 64 : SMOOTH_IN_TONE / side ** 2),
+        addLaplacian(target, offsets[region], axis, index < 2 ? SMOOTH_IN_PLACE : SMOOTH_IN_TONE / side ** 2),
       )
     })
     const roughness = dot(nodes, toNodes) / 2

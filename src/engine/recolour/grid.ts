@@ -61,7 +61,7 @@ function depthOf(r: number, g: number, b: number): number {
 }
 
 /** A wide picture is cut into this many slices, each of which uses one column of the grid: it hardly changes there. */
-const SLICES = 300
+const SLICES = 200
 const column = new Float64Array(NEXT_COLUMN)
 
 /** Corrects the RGB triples from `start` to `end` by `column`. This is the inner loop of a full-size picture. */

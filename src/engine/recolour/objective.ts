@@ -70,10 +70,10 @@ function colourFeeds(ours: LabelMap, theirs: LabelMap, reference: Image, problem
   return feeds
 }
 
-/** `weight` where the photo is smooth, falling to 0 where it has edges or texture. */
+/** `weight` where the photo is smooth, falling to 0 at edges and texture. Per channel, as broadcasting is slow. */
 function calmAreas(photo: Image, weight: number): Image {
-  const busy = busyness(photo, 1)
-  return { ...busy, data: busy.data.map((change) => weight / (1 + (change / SMOOTH) ** 4)) }
+  const weights = busyness(photo, 1).data.map((change) => weight / (1 + (change / SMOOTH) ** 4))
+  return { ...photo, data: photo.data.map((_, at) => weights[Math.floor(at / 3)]) }
 }
 
 /** The loss of an image the size of `photo` and `start`, which are the photo and its result so far at a working size. */

@@ -42,7 +42,7 @@ export const RECIPES: Record<Quality, Recipe> = {
   standard: {
     weights: WEIGHTS,
     layers: ['relu1_2', 'relu2_2', 'relu3_3'],
-    grid: { pixels: 36_000, side: 8, steps: 16 },
+    grid: { pixels: 33_000, side: 8, steps: 15 },
   },
   fine: {
     weights: WEIGHTS,

@@ -26,7 +26,7 @@ export interface RecolourRequest extends BatchRequest, RecolourSettings {
   lut?: string
 }
 
-/** Transforms are fitted on copies of at most this many pixels. */
+/** Transforms are fitted on copies of at most this many pixels. Half are enough where no border must be found. */
 const ANALYSED_PIXELS = 400_000
 const LUT_SAMPLES = 60_000
 
@@ -56,7 +56,7 @@ async function towardReference(
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
   return async (photo, path, own) => {
     noteStretch(mask, photo, path, own)
-    const subject = await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), mask)
+    const subject = await subjectOf(photo, withinArea(photo, mask ? ANALYSED_PIXELS : ANALYSED_PIXELS / 2), mask)
     return fitRecolouring(subject, reference, recipe, request.seed, runtime, own)
   }
 }

@@ -10,6 +10,8 @@ import { accumulate, runFinder, type ColourTransform } from './transform'
 /** The weights of squared differences between neighbouring nodes: across the frame, and across brightness. */
 const SMOOTH_IN_PLACE = 0.0023
 const SMOOTH_IN_TONE = 0.15
+/** With no regions to say what belongs with what, change across the frame is a guess, and must be gentler. */
+const STIFFER_UNMASKED = 15
 
 const axesOf = (side: number): Axis[] => [
   { length: side, stride: side * BINS * 3 },
@@ -28,16 +30,31 @@ function offsetsIn(values: Float32Array, side: number): Float32Array[] {
 /** The matrix acts on every pixel and an offset on few, so it moves this much more slowly. */
 const MATRIX_PACE = 0.05
 
+/** Gives every node of a bin the bin's mean hue, so that only light varies across the frame. In place. */
+function shareHues(offsets: Float32Array): void {
+  const hues = new Float64Array(3 * BINS)
+  for (let at = 0; at < offsets.length; at += 3) {
+    const light = (offsets[at] + offsets[at + 1] + offsets[at + 2]) / 3
+    for (let c = at; c < at + 3; c++) {
+      hues[c % hues.length] += ((offsets[c] - light) * hues.length) / offsets.length
+      offsets[c] = light
+    }
+  }
+  for (let at = 0; at < offsets.length; at++) offsets[at] += hues[at % hues.length]
+}
+
 /**
  * The optimiser's variables are blurred across the frame to give the offsets. Broad changes then come first, and
- * blotches last. The blur is symmetric, so it also carries the gradient back.
+ * blotches last. Without masks, hue may not vary with place at all: it would show as stains. The map is
+ * symmetric, so it also carries the gradient back.
  */
-function blurred(variables: Float32Array, side: number): Float32Array {
+function blurred(variables: Float32Array, side: number, masked: boolean): Float32Array {
   const passes = axesOf(side).flatMap((axis, index) => Array<Axis>(index < 2 ? Math.round(side / 4) : 1).fill(axis))
   const values = variables.map((value) => value * MATRIX_PACE)
   const sources = offsetsIn(variables, side)
   offsetsIn(values, side).forEach((offsets, index) => {
     offsets.set(passes.reduce((nodes, axis) => addLaplacian(nodes.slice(), nodes, axis, -0.25), sources[index]))
+    if (!masked) shareHues(offsets)
   })
   return values
 }
@@ -70,10 +87,12 @@ export async function fitGrids(
   const length = gridLength(side)
   const gridsOf = (values: Float32Array): Grid[] =>
     neutral.map((grid, region) => ({ ...grid, values: values.subarray(region * length, (region + 1) * length) }))
+  const masked = Boolean(transform.mattes)
+  const inPlace = SMOOTH_IN_PLACE * (masked ? 1 : STIFFER_UNMASKED)
   const scratch = new Float32Array(3 * photo.width)
 
   const objective: Objective = async (variables) => {
-    const nodes = blurred(variables, side)
+    const nodes = blurred(variables, side, masked)
     const [grids, image] = [gridsOf(nodes), createImage(photo)]
     for (const run of runs) {
       scratch.set(run.graded)
@@ -86,7 +105,7 @@ export async function fitGrids(
     const offsets = offsetsIn(nodes, side)
     offsetsIn(toNodes, side).forEach((target, region) => {
       axesOf(side).forEach((axis, index) =>
-        addLaplacian(target, offsets[region], axis, index < 2 ? SMOOTH_IN_PLACE : SMOOTH_IN_TONE / side ** 2),
+        addLaplacian(target, offsets[region], axis, index < 2 ? inPlace : SMOOTH_IN_TONE / side ** 2),
       )
     })
     const roughness = dot(nodes, toNodes) / 2
@@ -98,9 +117,11 @@ export async function fitGrids(
       }
       splatGradient(sums[run.region], run.graded, scratch, run)
     }
-    return { loss: onPixels.loss + roughness, gradient: blurred(toNodes, side) }
+    return { loss: onPixels.loss + roughness, gradient: blurred(toNodes, side, masked) }
   }
 
-  const grids = gridsOf(blurred(await minimise(objective, new Float32Array(neutral.length * length), descent), side))
+  const grids = gridsOf(
+    blurred(await minimise(objective, new Float32Array(neutral.length * length), descent), side, masked),
+  )
   return { ...transform, regions: transform.regions.map(({ grade }, region) => ({ grade, grid: grids[region] })) }
 }

@@ -52,11 +52,12 @@ async function towardReference(
   observer: Observer,
 ): Promise<Fit> {
   const [mask, styleMask] = await Promise.all([readLabels(request.mask), readLabels(request.styleMask)])
-  const reference = await readReference(style, ANALYSED_PIXELS, styleMask, observer)
+  const pixels = mask ? ANALYSED_PIXELS : ANALYSED_PIXELS / 2
+  const reference = await readReference(style, pixels, styleMask, observer)
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
   return async (photo, path, own) => {
     noteStretch(mask, photo, path, own)
-    const subject = await subjectOf(photo, withinArea(photo, mask ? ANALYSED_PIXELS : ANALYSED_PIXELS / 2), mask)
+    const subject = await subjectOf(photo, withinArea(photo, pixels), mask)
     return fitRecolouring(subject, reference, recipe, request.seed, runtime, own)
   }
 }

@@ -1,10 +1,10 @@
 /** Saves a picture in the format that its name asks for, with all of it that the format can hold. */
 import { extname } from 'node:path'
-import { setTimeout } from 'node:timers/promises'
 import sharp, { type Sharp } from 'sharp'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { clamp, longSide, type Size } from '../imaging/image'
+import { unlessCancelled } from './cancellation'
 import { writeOutput } from './files'
 import { toExif, toXmp } from './metadata'
 import { hasTransparency, isDeep, type Picture } from './picture'
@@ -74,15 +74,6 @@ export function checkFormat(path: string, size?: Size): Format {
     )
   }
   return format
-}
-
-/** Encoding a print takes seconds and cannot be stopped, but a cancelled job need not wait for it. */
-async function unlessCancelled(encoding: Promise<Buffer>, { signal }: Observer): Promise<Buffer> {
-  for (;;) {
-    const bytes = await Promise.race([encoding, setTimeout(100, undefined, { ref: false })])
-    signal?.throwIfAborted()
-    if (bytes) return bytes
-  }
 }
 
 export async function writePicture(

@@ -3,6 +3,7 @@ import type { Observer } from '../../shared/job'
 import type { PaintSettings } from '../../shared/parameters'
 import { createImage, paste, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
+import { unlessCancelled } from '../media/cancellation'
 import { copyOf, toImage, writeRow, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
@@ -37,8 +38,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
   const [asked, firmness, report] = [holdOf(commission), firmnessOf(commission, guiding), reporter(levels, observer)]
 
   const photoAt = async (at: Size): Promise<Picture> => {
-    const resized = await resizePicture(photo, at)
-    observer.signal?.throwIfAborted()
+    const resized = await unlessCancelled(resizePicture(photo, at), observer)
     return resized === photo ? copyOf(photo) : resized
   }
   /** Hands each painted strip to `store`, and returns the washed photo. */

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import type { Observer } from '../../shared/job'
 import { areaOf } from '../imaging/image'
+import { checkpoint } from '../media/cancellation'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
@@ -51,8 +52,7 @@ async function byRows(source: Picture, transform: ColourTransform, blend: Blend,
   finished.catch(() => {})
   try {
     for (const top of recolourBands(task)) {
-      await new Promise(setImmediate)
-      observer.signal?.throwIfAborted()
+      await checkpoint(observer)
       observer.progress?.({ stage: 'Applying', done: top / picture.height })
     }
   } finally {
@@ -84,7 +84,12 @@ function replace(row: Uint8Array, channels: number, table: Int32Array): void {
 }
 
 /** Where the result depends on colour alone, each 8-bit colour is worked out once. A photo has few of them. */
-function byColours(picture: Picture, transform: ColourTransform, blend: Blend): Picture {
+async function byColours(
+  picture: Picture,
+  transform: ColourTransform,
+  blend: Blend,
+  observer: Observer,
+): Promise<Picture> {
   const { channels, space } = picture
   const length = picture.width * channels
   const rows = Array.from(
@@ -92,7 +97,13 @@ function byColours(picture: Picture, transform: ColourTransform, blend: Blend): 
     (_, y) => picture.samples.subarray(y * length, (y + 1) * length) as Uint8Array,
   )
   const [table, present] = [new Int32Array(2 ** 24), [] as number[]]
-  for (const row of rows) collect(row, channels, table, present)
+  const overRows = async (visit: (row: Uint8Array) => void): Promise<void> => {
+    for (let top = 0; top < rows.length; top += 16 * BAND) {
+      rows.slice(top, top + 16 * BAND).forEach(visit)
+      await checkpoint(observer)
+    }
+  }
+  await overRows((row) => collect(row, channels, table, present))
 
   const [width, height] = [1024, Math.ceil(present.length / 1024)]
   const samples = new Uint8Array(3 * width * height)
@@ -107,7 +118,7 @@ function byColours(picture: Picture, transform: ColourTransform, blend: Blend): 
   )
   present.forEach((colour, index) => (table[colour] = colourAt(samples, 3 * index)))
 
-  for (const row of rows) replace(row, channels, table)
+  await overRows((row) => replace(row, channels, table))
   return picture
 }
 
@@ -123,5 +134,5 @@ export async function recolourPicture(
   const local = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
   return local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD
     ? byRows(picture, transform, blend, observer)
-    : byColours(picture, transform, blend)
+    : byColours(picture, transform, blend, observer)
 }

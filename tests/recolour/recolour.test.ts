@@ -33,7 +33,7 @@ describe.each(['draft', 'standard', 'fine'])('%s', (quality) => {
   })
 
   test('a photo is its own fixed point', async () => {
-    expect(psnr(await recolour({ image: noon.image }, { image: noon.image }, quality), noon.image)).toBeGreaterThan(42)
+    expect(psnr(await recolour({ image: noon.image }, { image: noon.image }, quality), noon.image)).toBeGreaterThan(50)
   })
 
   test.each([

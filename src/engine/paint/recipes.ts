@@ -56,7 +56,7 @@ const RECIPES: Record<Quality, Record<number, Stage>> = {
   fine: {
     128: { ...SHAPES, steps: 120, content: 0.006 },
     256: { ...FORMS, steps: 50, content: 0.006 },
-    512: { ...FORMS, steps: 70, pyramid: 3, content: 0.016, marks: 0.7, paces: [] },
+    512: { ...FORMS, steps: 70, pyramid: 3, content: 0.0175, marks: 0.7, paces: [] },
     1024: { ...MARKS, steps: 20, photoDetail: 0.25 },
     2048: { ...MARKS, steps: 10, photoDetail: 0.15 },
   },

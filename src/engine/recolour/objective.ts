@@ -58,11 +58,11 @@ function cellFeeds(map: LabelMap, seed: number): Feeds {
 }
 
 function colourFeeds(ours: LabelMap, theirs: LabelMap, reference: Image, problem: Problem, weight: number): Feeds {
-  const [feeds, random] = [{} as Record<string, Values>, uniform(problem.seed)]
+  const feeds: Record<string, Values> = {}
   for (let region = 0; region < problem.regions.matched; region++) {
     const sides = [pixelsOf(ours, region), pixelsOf(theirs, region)]
     const count = Math.min(SAMPLED_COLOURS, ...sides.map(({ length }) => length))
-    const [rows, referenceRows] = sides.map((pixels) => sampleOf(pixels, count, random))
+    const [rows, referenceRows] = sides.map((pixels) => sampleOf(pixels, count, uniform(problem.seed)))
     feeds[`colour/${region}/rows`] = vector(rows)
     feeds[`colour/${region}`] = { data: pixelsAt(reference, referenceRows).data, shape: [rows.length, 3] }
     feeds[`colour/${region}/weight`] = scalarValue(count > 0 ? (weight * sides[0].length) / pixelsOf(ours).length : 0)

@@ -58,7 +58,7 @@ function photographTerms(image: Tensor): Tensor[] {
   const brightness = (of: Tensor): Tensor => matmul(of, constant(new Float32Array(3).fill(1 / 3), [3, 1]))
   return [
     weighted('range', mean(losses.overflow(image, photo))),
-    losses.roughness(image, imageInput('calm')),
+    losses.addedRoughness(image, photo, imageInput('calm')),
     weighted('anchor', losses.meanSoftAbsolute(image, imageInput('start'), 0.01)),
     weighted('edges', losses.edgeReversal(brightness(image), brightness(photo), FAINTEST_EDGE)),
   ]

@@ -73,11 +73,12 @@ export function edgeReversal(image: Tensor, guide: Tensor, share: number): Tenso
   )
 }
 
-/** The squared changes of colour between neighbours, each times its pixel's weight: total variation where it matters. */
-export function roughness(image: Tensor, weights?: Tensor): Tensor {
-  return total(
-    differences(image).map((edge, axis) =>
-      mean(weights ? mul(square(edge), trim(weights, axis + 1, 1, 0)) : square(edge)),
-    ),
-  )
+/** Total variation: the mean squared change of colour between neighbours. */
+export const roughness = (image: Tensor): Tensor => total(differences(image).map((edge) => mean(square(edge))))
+
+/** The roughness that `image` has beyond that of `guide`, each pixel's times its weight. */
+export function addedRoughness(image: Tensor, guide: Tensor, weights: Tensor): Tensor {
+  const allowed = differences(guide)
+  const added = differences(image).map((edge, axis) => relu(sub(square(edge), square(allowed[axis]))))
+  return total(added.map((excess, axis) => mean(mul(excess, trim(weights, axis + 1, 1, 0)))))
 }

@@ -141,7 +141,10 @@ test.each([
 
 test('a tiled painting has no seams, and is the small one with finer marks', async () => {
   const [width, height, quality] = [1280, 720, 'standard']
-  const [large, small] = [await painted({ size: { width, height }, quality }), await painted({ quality })]
+  // The photo has no edge of its own that could pass for a seam.
+  const image = drawn(256, 144, (x, y) => [0, 1, 2].map((c) => 0.5 + 0.4 * Math.sin(x / 17 + c) * Math.cos(y / 13)))
+  const scene = { photo: pictureOf(image), subject: { image }, quality }
+  const [large, small] = [await painted({ ...scene, size: { width, height } }), await painted(scene)]
   expect(meanDifference(resize(large, small).data, small.data)).toBeLessThan(0.04)
   expect(contrast(large)).toBeGreaterThan(1.3 * contrast(resize(small, large)))
 

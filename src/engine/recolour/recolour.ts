@@ -17,11 +17,19 @@ import { fitGrade } from './grade'
 import { photographicLoss, workingSize, type Problem, type Weights } from './objective'
 import { recolourImage, type ColourTransform } from './transform'
 
+interface GridStage {
+  pixels: number
+  side: number
+  steps: number
+}
+
 export interface Recipe {
   weights: Weights
   layers: Layer[]
   /** Each region's bilateral grid. */
-  grid?: { pixels: number; side: number; steps: number }
+  grid?: GridStage
+  /** In its place where there is only one region, which has far less to fit. */
+  unmaskedGrid?: GridStage
   /** The thesis's optimisation of every pixel, then its style fusion. */
   free?: { pixels: number; steps: number; fusion: boolean }
 }
@@ -43,6 +51,7 @@ export const RECIPES: Record<Quality, Recipe> = {
     weights: WEIGHTS,
     layers: ['relu1_2', 'relu2_2', 'relu3_3'],
     grid: { pixels: 33_000, side: 8, steps: 15 },
+    unmaskedGrid: { pixels: 24_000, side: 8, steps: 9 },
   },
   fine: {
     weights: WEIGHTS,
@@ -87,7 +96,8 @@ export async function fitRecolouring(
 ): Promise<ColourTransform> {
   const regions = matchRegions(photo, reference, observer)
   const problem: Problem = { photo, reference, regions, seed, runtime, observer }
-  const { weights, layers, grid, free } = recipe
+  const { weights, layers, free } = recipe
+  const grid = (regions.count === 1 && recipe.unmaskedGrid) || recipe.grid
   const descent = (stage: string, steps: number, firstStep: number): Descent => ({
     steps,
     firstStep,

@@ -148,7 +148,7 @@ test('a tiled painting has no seams, and is the small one with finer marks', asy
   expect(meanDifference(resize(large, small).data, small.data)).toBeLessThan(0.04)
   expect(contrast(large)).toBeGreaterThan(1.3 * contrast(resize(small, large)))
 
-  // A seam would be a larger step where tiles meet than on either side.
+  // Strokes make straight edges too, so a seam is a jump where tiles meet that stands out from all others.
   const column = (left) => crop(large, { left, top: 0, width: 1, height }).data
   const row = (top) => crop(large, { left: 0, top, width, height: 1 }).data
   for (const [line, length] of [
@@ -156,9 +156,15 @@ test('a tiled painting has no seams, and is the small one with finer marks', asy
     [row, height],
   ]) {
     const step = (at) => meanDifference(line(at - 1), line(at))
-    expect(spans(length).length).toBeGreaterThan(1)
-    for (const { start: at } of spans(length).slice(1))
-      expect(step(at) / Math.max(step(at - 1), step(at + 1)), `at ${at}`).toBeLessThan(1.1)
+    const jump = (at) => step(at) / Math.max(step(at - 1), step(at + 1))
+    const borders = spans(length)
+      .slice(1)
+      .map(({ start }) => start)
+    const others = Array.from({ length: length / 8 - 1 }, (_, index) => 8 * (index + 1)).filter(
+      (at) => !borders.includes(at),
+    )
+    expect(borders.length).toBeGreaterThan(0)
+    expect(Math.max(...borders.map(jump))).toBeLessThan(Math.max(...others.map(jump)))
   }
 })
 

@@ -33,7 +33,7 @@ const engineLayers = LAYERS.flatMap((layer, depth) =>
 )
 
 export default defineConfig(
-  { ignores: ['dist', 'out', 'scratch'] },
+  { ignores: ['dist', 'out'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

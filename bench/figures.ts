@@ -8,6 +8,7 @@ import sharp, { type OverlayOptions } from 'sharp'
 import { createImage, type Image } from '../src/engine/imaging/image'
 import { snapToLabels } from '../src/engine/imaging/labels'
 import { pictureOf, toImage } from '../src/engine/media/picture'
+import { scalable } from '../src/engine/media/pipeline'
 import { Runtime } from '../src/engine/nn/runtime'
 import { paint, type Commission } from '../src/engine/paint/paint'
 import type { Exemplar } from '../src/engine/paint/palette'
@@ -81,7 +82,7 @@ const CELLS: [string, Partial<Commission> | Image][] = [
 
 const runtime = new Runtime()
 const usual: Commission = {
-  photo,
+  photo: scalable(photo),
   subject: { image: toImage(photo) },
   exemplars: [exemplar(warm)],
   size,

@@ -6,6 +6,7 @@ import { crop, frameOf } from '../../src/engine/imaging/image'
 import { snapToLabels } from '../../src/engine/imaging/labels'
 import { resize } from '../../src/engine/imaging/resample'
 import { alphaOf, toImage } from '../../src/engine/media/picture'
+import { scalable } from '../../src/engine/media/pipeline'
 import { Runtime } from '../../src/engine/nn/runtime'
 import { paint } from '../../src/engine/paint/paint'
 import { levelsFor } from '../../src/engine/paint/recipes'
@@ -20,7 +21,7 @@ const [reds, blues] = [[[0.9, 0.2, 0.1], [1, 0.7, 0.2], [0.4, 0.05, 0.1]], [[0.1
 
 function painting({ exemplars = [reds], ...changes } = {}, observer) {
   const usual = {
-    photo: pictureOf(noon.image),
+    photo: scalable(pictureOf(noon.image)),
     subject: { image: noon.image },
     exemplars: exemplars.map((each) => ({ ...each, picture: pictureOf(each.image) })),
     size: noon.image,
@@ -111,7 +112,7 @@ test('transparent areas stay transparent', async () => {
     channels: 4,
     samples: new Uint8Array(256 * 144 * 4).map((_, at) => (at % 4 < 3 ? samples[at - (at >> 2)] : (at >> 2) % 256)),
   }
-  const result = await painting({ photo, subject: { image: noon.image, alpha: alphaOf(photo) } })
+  const result = await painting({ photo: scalable(photo), subject: { image: noon.image, alpha: alphaOf(photo) } })
   expect(largestDifference(alphaOf(result).data, alphaOf(photo).data)).toBe(0)
   expect(warmth(toImage(result), (x) => x > 128)).toBeGreaterThan(0.3)
 })
@@ -134,7 +135,7 @@ test.each([
   [33, 271],
 ])('a %i x %i photo keeps its size', async (width, height) => {
   const image = resize(noon.image, { width, height })
-  const result = await painted({ photo: pictureOf(image), subject: { image }, size: image })
+  const result = await painted({ photo: scalable(pictureOf(image)), subject: { image }, size: image })
   expect([result.width, result.height]).toEqual([width, height])
   expect(warmth(result)).toBeGreaterThan(0.2)
 })
@@ -143,7 +144,7 @@ test('a tiled painting has no seams, and is the small one with finer marks', asy
   const [width, height, quality] = [1280, 720, 'standard']
   // The photo has no edge of its own that could pass for a seam.
   const image = drawn(256, 144, (x, y) => [0, 1, 2].map((c) => 0.5 + 0.4 * Math.sin(x / 17 + c) * Math.cos(y / 13)))
-  const scene = { photo: pictureOf(image), subject: { image }, quality }
+  const scene = { photo: scalable(pictureOf(image)), subject: { image }, quality }
   const [large, small] = [await painted({ ...scene, size: { width, height } }), await painted(scene)]
   expect(meanDifference(resize(large, small).data, small.data)).toBeLessThan(0.04)
   expect(contrast(large)).toBeGreaterThan(1.3 * contrast(resize(small, large)))

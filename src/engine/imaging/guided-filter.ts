@@ -1,5 +1,5 @@
 /** He, Sun and Tang's guided filter (2010), and its use to carry a small image's values to a large picture's edges. */
-import { createImage, rowOf, type Image, type Size } from './image'
+import { createImage, frameOf, rowOf, type Image, type Size } from './image'
 import { placements, rowSampler } from './resample'
 
 /** The mean of a square window, which shrinks at the borders. */
@@ -107,14 +107,18 @@ export function guidedUpsampling(signal: Image, guide: Image): LocalAffine {
   return fit
 }
 
-/** Evaluates a fit on row `y` of a guide of any `size`. The returned row is reused. */
-export function localAffineRows(fit: LocalAffine, size: Size): (guide: Float32Array, y: number) => Float32Array {
-  const [fitRow, { cell, fraction }] = [rowSampler(fit, size.height), placements(fit.width, size.width)]
+/** Evaluates a fit on row `y` of a guide of any `size`, or on some columns of it. The returned row is reused. */
+export function localAffineRows(
+  fit: LocalAffine,
+  size: Size,
+  { left, width } = frameOf(size),
+): (guide: Float32Array, y: number) => Float32Array {
+  const [fitRow, { cell, fraction }] = [rowSampler(fit, size.height), placements(fit.width, size.width, left, width)]
   const stride = fit.channels
-  const values = new Float32Array((size.width * stride) / 4)
+  const values = new Float32Array((width * stride) / 4)
   return (guide, y) => {
     const k = fitRow(y)
-    for (let x = 0, to = 0; x < size.width; x++) {
+    for (let x = 0, to = 0; x < width; x++) {
       const r = guide[3 * x]
       const g = guide[3 * x + 1]
       const b = guide[3 * x + 2]

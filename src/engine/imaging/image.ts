@@ -17,11 +17,22 @@ export interface Rectangle extends Size {
   top: number
 }
 
+/** One area of a picture that has been brought to `size`. */
+export interface Cutout {
+  size: Size
+  area: Rectangle
+}
+
 export function createImage({ width, height }: Size, channels = 3): Image {
   return { width, height, channels, data: new Float32Array(width * height * channels) }
 }
 
 export const frameOf = ({ width, height }: Size): Rectangle => ({ left: 0, top: 0, width, height })
+
+export const wholeOf = ({ width, height }: Size): Cutout => ({
+  size: { width, height },
+  area: frameOf({ width, height }),
+})
 
 export const areaOf = ({ width, height }: Size): number => width * height
 

@@ -26,6 +26,9 @@ export function uniformLabels({ width, height }: Size): LabelMap {
   return { width, height, labels: new Uint8Array(width * height) }
 }
 
+/** Any frame, undivided. */
+export const ONE_REGION = uniformLabels({ width: 1, height: 1 })
+
 export function resizeLabels(map: LabelMap, size: Size, area = frameOf(size)): LabelMap {
   const { width, height } = area
   const [nearest, labels] = [nearestPixels(map, size, area), new Uint8Array(width * height)]

@@ -1,6 +1,6 @@
 /** Turns roughly painted regions into soft mattes that follow a photo's edges. */
 import { boxBlur, fitLocalAffine, type LocalAffine } from './guided-filter'
-import { createImage, longSide, type Image } from './image'
+import { clamp, createImage, longSide, mixInto, type Image } from './image'
 import type { LabelMap } from './labels'
 
 /** How far a painted edge may be from the real one, as a share of the long side. */
@@ -54,11 +54,19 @@ function vote(weights: Image, guide: Image, surroundings: Image, radius: number)
   return { ...weights, data: result }
 }
 
-/** One channel per label below `count`. Values near 0 and 1 may overshoot. */
-export function mattes(map: LabelMap, count: number, photo: Image): LocalAffine {
+/** From 0 to 1, where regions were painted to blend over a wide band: that is meant, and is no rough edge to tidy. */
+function softness({ data, channels, ...size }: Image, radius: number): Image {
+  const mixed = createImage(size, 1)
+  for (let at = 0; at < data.length; at++) if (data[at] > 0.02 && data[at] < 0.98) mixed.data[(at / channels) | 0] = 1
+  return { ...mixed, data: boxBlur(mixed, radius).data.map((share) => clamp((share - 0.25) / 0.25, 0, 1)) }
+}
+
+/** One channel per label below `count`, as `painted` also has. Values near 0 and 1 may overshoot. */
+export function mattes(map: LabelMap, count: number, photo: Image, painted?: Image): LocalAffine {
   const radius = Math.max(1, Math.round(REACH * longSide(photo)))
   let weights = oneHot(map, count)
   const surroundings = boxBlur(weights, radius)
   for (let pass = 0; pass < 2; pass++) weights = vote(weights, photo, surroundings, radius)
+  if (painted) mixInto(weights, painted, softness(painted, radius))
   return fitLocalAffine(weights, photo, 2, 3e-4)
 }

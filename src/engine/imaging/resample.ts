@@ -119,11 +119,19 @@ export function pointSample(image: Image, size: Size): Image {
   return { ...pixelsAt(image, nearestPixels(image, size)), width: size.width, height: size.height }
 }
 
-/** Where each of `to` samples falls among `from`: between `cell` and `cell + 1` (if there is one), by `fraction`. */
-export function placements(from: number, to: number): { cell: Int32Array; fraction: Float32Array } {
-  const [cell, fraction] = [new Int32Array(to), new Float32Array(to)]
-  for (let index = 0; index < to; index++) {
-    const place = clamp(((index + 0.5) * from) / to - 0.5, 0, from - 1)
+/**
+ * Where `count` of `to` samples, from `start`, fall among `from`: between `cell` and `cell + 1` (if there is one), by
+ * `fraction`.
+ */
+export function placements(
+  from: number,
+  to: number,
+  start = 0,
+  count = to,
+): { cell: Int32Array; fraction: Float32Array } {
+  const [cell, fraction] = [new Int32Array(count), new Float32Array(count)]
+  for (let index = 0; index < count; index++) {
+    const place = clamp(((start + index + 0.5) * from) / to - 0.5, 0, from - 1)
     cell[index] = Math.min(Math.floor(place), Math.max(0, from - 2))
     fraction[index] = place - cell[index]
   }

@@ -17,7 +17,7 @@ export interface Picture extends Size {
 }
 
 export const isDeep = ({ samples }: Picture): boolean => samples instanceof Uint16Array
-const whiteOf = (picture: Picture): number => (isDeep(picture) ? 65535 : 255)
+export const whiteOf = (picture: Picture): number => (isDeep(picture) ? 65535 : 255)
 
 /** Fills `colours` with RGB triples from row `y`, starting at column `x`. */
 export function readRow(picture: Picture, y: number, colours: Float32Array, x = 0): void {
@@ -70,6 +70,18 @@ export function pictureOf(image: Image, Samples: typeof Uint8Array | typeof Uint
 }
 
 export const copyOf = (picture: Picture): Picture => ({ ...picture, samples: picture.samples.slice() })
+
+/** `picture` in 16 bits or in 8, or itself if it already is. */
+export function withDepth(picture: Picture, deep: boolean): Picture {
+  if (isDeep(picture) === deep) return picture
+  const [from, scale] = [picture.samples, deep ? 257 : 1 / 257]
+  const samples = new (deep ? Uint16Array : Uint8Array)(from.length)
+  for (let at = 0; at < from.length; at++) samples[at] = from[at] * scale + 0.5
+  return { ...picture, samples }
+}
+
+/** The same numbers, to be read as they are stored whatever their colour space. */
+export const asStored = (picture: Picture): Picture => ({ ...picture, space: undefined })
 
 export function hasTransparency(picture: Picture): boolean {
   const [{ samples, channels }, opaque] = [picture, whiteOf(picture)]

@@ -1,8 +1,8 @@
 /** Pictures into and out of sharp. */
 import { availableParallelism } from 'node:os'
 import sharp, { type Sharp } from 'sharp'
-import type { Size } from '../imaging/image'
-import { isDeep, type Picture } from './picture'
+import { frameOf, type Size } from '../imaging/image'
+import { copyOf, isDeep, type Picture } from './picture'
 
 sharp.cache(false)
 sharp.concurrency(availableParallelism())
@@ -21,11 +21,21 @@ export function pipelineOf({ samples, width, height, channels }: Picture): Sharp
   return sharp(samples, { raw: { width, height, channels }, limitInputPixels: false })
 }
 
-/** Returns `picture` itself if it has that size. */
-export async function resizePicture(picture: Picture, { width, height }: Size): Promise<Picture> {
-  if (width === picture.width && height === picture.height) return picture
-  return {
-    ...picture,
-    ...(await samplesOf(pipelineOf(picture).resize(width, height, { fit: 'fill' }), isDeep(picture))),
-  }
+/** `picture` at `size`, or one area of that. Returns `picture` itself if that is all that is asked. */
+export async function resizePicture(picture: Picture, size: Size, area = frameOf(size)): Promise<Picture> {
+  if ([size, area].every(({ width, height }) => width === picture.width && height === picture.height)) return picture
+  const pipeline = pipelineOf(picture).resize(size.width, size.height, { fit: 'fill' }).extract(area)
+  return { ...picture, ...(await samplesOf(pipeline, isDeep(picture))) }
 }
+
+/** A picture that is made at whatever size is wanted. */
+export interface Scalable extends Size {
+  /** The caller may overwrite the samples. */
+  at(size: Size): Promise<Picture>
+}
+
+export const scalable = (picture: Picture): Scalable => ({
+  width: picture.width,
+  height: picture.height,
+  at: (size) => resizePicture(picture, size).then((resized) => (resized === picture ? copyOf(picture) : resized)),
+})

@@ -3,6 +3,7 @@ import sharp, { type Metadata as Header, type Sharp } from 'sharp'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { conversionsFor, isSrgb } from '../imaging/colour'
+import type { Size } from '../imaging/image'
 import { readInput } from './files'
 import { spaceOf } from './icc'
 import { densityOf, metadataOf, readTags } from './metadata'
@@ -28,9 +29,9 @@ interface PictureFile {
 }
 
 /** Everything that can be checked without decoding. */
-async function openPicture(path: string): Promise<PictureFile> {
+async function openPicture(path: string, contents?: Buffer): Promise<PictureFile> {
   if (RAW_NAME.test(path)) throw refusal(path, RAW)
-  const bytes = await readInput(path)
+  const bytes = contents ?? (await readInput(path))
   const header = await sharp(bytes, { limitInputPixels: false })
     .metadata()
     .catch(() => undefined)
@@ -113,8 +114,14 @@ async function decodeColours(file: PictureFile, observer: Observer): Promise<Pic
   return picture
 }
 
-export async function readPicture(path: string, observer: Observer = {}): Promise<Picture> {
-  const file = await openPicture(path)
+/** The upright size of the picture in a file's `contents`. */
+export async function measurePicture(name: string, contents: Buffer): Promise<Size> {
+  return (await openPicture(name, contents)).header.autoOrient
+}
+
+/** Given the file's `contents`, `path` only names it in messages. */
+export async function readPicture(path: string, observer: Observer = {}, contents?: Buffer): Promise<Picture> {
+  const file = await openPicture(path, contents)
   const { bytes, header } = file
   const hasTags = header.format === 'tiff' || header.exif || header.xmp || header.iptc || header.comments
   const reading = hasTags

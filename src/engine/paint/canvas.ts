@@ -1,6 +1,6 @@
 /** A piece of a painting as the network takes it, and the samples that stand in for pieces too large. */
 import { areaOf, createImage, extend, frameOf, paste, type Image, type Rectangle, type Size } from '../imaging/image'
-import { resizeLabels, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
+import { ONE_REGION, resizeLabels, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
 import { SIDE_MULTIPLE } from '../style/statistics'
 
 export interface Canvas {
@@ -57,7 +57,7 @@ export function sampleOf(source: Source): Canvas {
       Math.floor(index / CROPS_ACROSS) * crop.height,
     ]
     paste(image, source.image(area), x, y)
-    const own = resizeLabels(source.labels ?? uniformLabels({ width: 1, height: 1 }), size, area).labels
+    const own = resizeLabels(source.labels ?? ONE_REGION, size, area).labels
     for (let row = SEAM; row < crop.height - SEAM; row++) {
       labels.labels.set(
         own.subarray(row * crop.width + SEAM, (row + 1) * crop.width - SEAM),

@@ -4,8 +4,8 @@ import type { PaintSettings } from '../../shared/parameters'
 import { createImage, paste, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { unlessCancelled } from '../media/cancellation'
-import { copyOf, toImage, writeRow, type Picture } from '../media/picture'
-import { resizePicture } from '../media/pipeline'
+import { toImage, writeRow, type Picture } from '../media/picture'
+import { resizePicture, type Scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { recolourPicture } from '../recolour/apply'
 import { IN_FULL } from '../recolour/transform'
@@ -18,8 +18,11 @@ import { reporter } from './progress'
 import { levelsFor, type Level } from './recipes'
 import type { Work } from './work'
 
+/** The most pixels in the small copies of the photo and of each exemplar. */
+export const ANALYSED_PIXELS = 100_000
+
 export interface Commission extends Controls, Pick<PaintSettings, 'brushSize' | 'quality'> {
-  photo: Picture
+  photo: Scalable
   /** A small copy of the photo, with its mask. */
   subject: Subject
   exemplars: readonly Exemplar[]
@@ -28,7 +31,7 @@ export interface Commission extends Controls, Pick<PaintSettings, 'brushSize' | 
 
 export async function paint(commission: Commission, runtime: Runtime, observer: Observer = {}): Promise<Picture> {
   const { photo, subject, size, brushSize, seed } = commission
-  if (commission.strength === 0) return resizePicture(photo, size)
+  if (commission.strength === 0) return photo.at(size)
   const palette = await preparePalette(subject, commission.exemplars, commission.photoColours, observer)
   const inParts = subject.alpha ?? palette.regions.count > 1
   const labels = inParts ? visibleLabels(palette.regions.photo, subject, subject.image) : undefined
@@ -37,10 +40,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
   const guiding = holdOf(commission, await focusOf(subject.image, { runtime, observer }))
   const [asked, firmness, report] = [holdOf(commission), firmnessOf(commission, guiding), reporter(levels, observer)]
 
-  const photoAt = async (at: Size): Promise<Picture> => {
-    const resized = await unlessCancelled(resizePicture(photo, at), observer)
-    return resized === photo ? copyOf(photo) : resized
-  }
+  const photoAt = (at: Size): Promise<Picture> => unlessCancelled(photo.at(at), observer)
   /** Hands each painted strip to `store`, and returns the washed photo. */
   const paintStrips = async (
     level: Level,
@@ -58,7 +58,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
       seed,
       coarser: before?.painting,
       start: { size: level.size, labels, image: startOf(level, washed, before, commission) },
-      content: async (at) => toImage(await resizePicture(photo, at)),
+      content: async (at) => toImage(await photo.at(at)),
       firmness: (at) => resize(firmness, at, 'linear'),
       onPass: (pixels, image) => report(level, pixels, image),
     }

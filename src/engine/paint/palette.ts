@@ -2,7 +2,7 @@
 import type { Observer } from '../../shared/job'
 import { luma } from '../imaging/colour'
 import { clamp, createImage, crop, extend, paste, pixelsAt, scaled, type Image } from '../imaging/image'
-import { pixelsOf, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
+import { ONE_REGION, pixelsOf, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
 import { uniform } from '../imaging/random'
 import { copyOf, pictureOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
@@ -29,7 +29,6 @@ export interface Palette {
 }
 
 const POOLED_COLOURS = 40_000
-const ONE_REGION = uniformLabels({ width: 1, height: 1 })
 
 /** Pixels from all the exemplars, each in proportion to its weight, as one strip. */
 function pooled(exemplars: readonly Exemplar[]): Subject {

@@ -1,6 +1,6 @@
 /** The texture to aim for at one level: the exemplars' VGG statistics, blended by weight. */
 import type { Image } from '../imaging/image'
-import { UNLABELLED, uniformLabels } from '../imaging/labels'
+import { ONE_REGION, UNLABELLED } from '../imaging/labels'
 import { combine } from '../imaging/vectors'
 import { INVERSE_ROOT } from '../nn/inverse-root'
 import { toFloat } from '../nn/quantised'
@@ -43,7 +43,7 @@ async function measure(
 ): Promise<Gaussian[]> {
   const taps = tapsOf(layers, Number(Boolean(labels)))
   const only = (wanted: (label: number) => boolean): ReturnType<typeof regionRows> => {
-    const map = labels ?? uniformLabels({ width: 1, height: 1 })
+    const map = labels ?? ONE_REGION
     return regionRows({ ...map, labels: map.labels.map((label) => (wanted(label) ? 0 : UNLABELLED)) }, taps)
   }
   let rows = only((label) => label === region)

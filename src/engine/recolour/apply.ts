@@ -3,13 +3,15 @@ import { once } from 'node:events'
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import type { Observer } from '../../shared/job'
-import { areaOf } from '../imaging/image'
+import { areaOf, wholeOf, type Cutout } from '../imaging/image'
 import { checkpoint } from '../media/cancellation'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
 export interface Task {
   picture: Picture
+  /** The part of the photo that `picture` shows. */
+  cutout: Cutout
   transform: ColourTransform
   blend: Blend
   /** The next row that no thread has taken. */
@@ -22,12 +24,12 @@ const PIXELS_PER_THREAD = 1_500_000
 const MOST_THREADS = 8
 
 /** Takes bands of rows until none is left, yielding after each. */
-export function* recolourBands({ picture, transform, blend, cursor }: Task): Generator<number> {
-  const [recolourRow, row] = [rowRecolourer(transform, picture, blend), new Float32Array(3 * picture.width)]
+export function* recolourBands({ picture, cutout, transform, blend, cursor }: Task): Generator<number> {
+  const [recolourRow, row] = [rowRecolourer(transform, cutout, blend), new Float32Array(3 * picture.width)]
   for (let top; (top = Atomics.add(cursor, 0, BAND)) < picture.height; yield top) {
     for (let y = top; y < Math.min(top + BAND, picture.height); y++) {
       readRow(picture, y, row)
-      recolourRow(row, y)
+      recolourRow(row, cutout.area.top + y)
       writeRow(picture, y, row)
     }
   }
@@ -40,10 +42,10 @@ function shared(picture: Picture): Picture {
   return { ...picture, samples }
 }
 
-async function byRows(source: Picture, transform: ColourTransform, blend: Blend, observer: Observer): Promise<Picture> {
+async function byRows({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
   const helpers = Math.min(availableParallelism(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
   const picture = helpers > 0 ? shared(source) : source
-  const task: Task = { picture, transform, blend, cursor: new Int32Array(new SharedArrayBuffer(4)) }
+  const task: Task = { ...rest, picture, cursor: new Int32Array(new SharedArrayBuffer(4)) }
   const workers = Array.from(
     { length: helpers },
     () => new Worker(new URL(/* @vite-ignore */ './apply-worker.cjs', import.meta.url), { workerData: task }),
@@ -111,6 +113,7 @@ async function byColours(
   Array.from(
     recolourBands({
       picture: { width, height, channels: 3, samples, space },
+      cutout: wholeOf({ width, height }),
       transform,
       blend,
       cursor: new Int32Array(1),
@@ -128,11 +131,12 @@ export async function recolourPicture(
   transform: ColourTransform,
   blend: Blend,
   observer: Observer = {},
+  cutout = wholeOf(picture),
 ): Promise<Picture> {
   if (blend.strength === 0) return picture
   const { regions, mattes, calm, fusion } = transform
   const local = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
   return local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD
-    ? byRows(picture, transform, blend, observer)
+    ? byRows({ picture, cutout, transform, blend }, observer)
     : byColours(picture, transform, blend, observer)
 }

@@ -4,7 +4,7 @@
  */
 import { domainTransform } from '../imaging/domain-transform'
 import { boxBlur } from '../imaging/guided-filter'
-import { createImage, longSide, scaled, subtract, type Image, type Size } from '../imaging/image'
+import { createImage, longSide, scaled, subtract, type Cutout, type Image } from '../imaging/image'
 import { placements, pointSample, rowSampler } from '../imaging/resample'
 
 export interface Calm {
@@ -36,10 +36,12 @@ export function fitCalm(photo: Image, recolour: (image: Image) => Image): Calm |
   return amounts.data.some((amount) => amount > 0.1) ? { smooth, amounts } : undefined
 }
 
-/** Calms row `y` of a photo of `size`, in place. */
-export function rowCalmer({ smooth, amounts }: Calm, size: Size): (row: Float32Array, y: number) => void {
+/** Calms row `y` of a photo, within the columns of a cutout. In place. */
+export function rowCalmer({ smooth, amounts }: Calm, { size, area }: Cutout): (row: Float32Array, y: number) => void {
   const [smoothRow, amountRow] = [smooth, amounts].map((image) => rowSampler(image, size.height))
-  const [{ cell, fraction }, { cell: amountCell }] = [smooth, amounts].map(({ width }) => placements(width, size.width))
+  const [{ cell, fraction }, { cell: amountCell }] = [smooth, amounts].map(({ width }) =>
+    placements(width, size.width, area.left, area.width),
+  )
   return (row, y) => {
     const [k, amount] = [smoothRow(y), amountRow(y)]
     for (let x = 0, at = 0; at < row.length; x++, at += 3) {

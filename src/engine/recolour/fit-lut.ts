@@ -1,8 +1,12 @@
 /** The 3D lookup table that best explains a result from its photo's colours alone. */
-import { applyGrade, fitGrade } from './grade'
-import { combine, dot } from '../imaging/vectors'
+import { clamp, pixelsAt } from '../imaging/image'
+import { ONE_REGION, pixelsOf } from '../imaging/labels'
 import { addLaplacian, type Axis } from '../imaging/laplacian'
-import { clamp } from '../imaging/image'
+import { stratified, uniform } from '../imaging/random'
+import { combine, dot } from '../imaging/vectors'
+import { alphaOf, asStored, toImage, type Picture } from '../media/picture'
+import { visibleLabels } from '../style/regions'
+import { applyGrade, fitGrade } from './grade'
 
 export const LUT_SIDE = 33
 const AXES: Axis[] = [3, 3 * LUT_SIDE, 3 * LUT_SIDE ** 2].map((stride) => ({ length: LUT_SIDE, stride }))
@@ -77,4 +81,14 @@ export function fitLut(from: Float32Array, to: Float32Array): Float32Array {
   const diagonal = spread(new Float32Array(from.length).fill(0.5)).map((weight) => weight + 6 * SMOOTHNESS)
   const correction = solve(normal, diagonal, spread(combine(to.slice(), to, -1, read(grade))))
   return clamped(combine(table, grade, 1, correction))
+}
+
+const SAMPLES = 60_000
+
+/** The table maps the photo's own numbers, which is what an editor applies it to. */
+export function lutBetween(photo: Picture, result: Picture): Float32Array {
+  const [before, after] = [photo, result].map((picture) => toImage(asStored(picture)))
+  const visible = pixelsOf(visibleLabels(ONE_REGION, { image: before, alpha: alphaOf(photo) }, photo))
+  const sample = stratified(visible, SAMPLES, uniform(0))
+  return fitLut(pixelsAt(before, sample).data, pixelsAt(after, sample).data)
 }

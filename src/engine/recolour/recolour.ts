@@ -8,7 +8,7 @@ import { stratified, uniform } from '../imaging/random'
 import { resize } from '../imaging/resample'
 import { minimise, type Descent } from '../nn/lbfgs'
 import type { Runtime } from '../nn/runtime'
-import { matchRegions, visibleLabels, type Regions, type Subject } from '../style/regions'
+import { matchRegions, paintedWeights, visibleLabels, type Regions, type Subject } from '../style/regions'
 import type { Layer } from '../style/vgg'
 import { fitCalm } from './calm'
 import { fitGrids } from './fit-grids'
@@ -61,6 +61,10 @@ export const RECIPES: Record<Quality, Recipe> = {
   },
 }
 
+/** Transforms are fitted on copies of at most this many pixels. Half are enough where no border must be found. */
+export const ANALYSED_PIXELS = 400_000
+export const analysedPixels = (masked: boolean): number => (masked ? ANALYSED_PIXELS : ANALYSED_PIXELS / 2)
+
 const SAMPLED_COLOURS = 12_000
 
 /** The colours of a region, or of the whole picture if it has no such region. */
@@ -81,7 +85,9 @@ export function gradeRegions(photo: Subject, reference: Subject, regions: Region
       }
     }),
     mattes:
-      regions.count > 1 ? mattes(resizeLabels(regions.photo, photo.image), regions.count, photo.image) : undefined,
+      regions.count > 1
+        ? mattes(resizeLabels(regions.photo, photo.image), regions.count, photo.image, paintedWeights(photo, regions))
+        : undefined,
   }
 }
 

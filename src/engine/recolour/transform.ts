@@ -2,7 +2,7 @@
 import type { RecolourSettings } from '../../shared/parameters'
 import { luma } from '../imaging/colour'
 import { localAffineRows, type LocalAffine } from '../imaging/guided-filter'
-import { rowOf, type Image, type Size } from '../imaging/image'
+import { frameOf, rowOf, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
 import { rowCalmer, type Calm } from './calm'
 import { applyGrade, type Grade } from './grade'
 import { applyGrid, type Grid, type Run } from './grid'
@@ -30,11 +30,12 @@ const DEAD_ZONE = 0.04
 export function runFinder(
   { regions, mattes }: ColourTransform,
   size: Size,
+  area = frameOf(size),
 ): (photo: Float32Array, y: number) => WeightedRun[] {
-  const { width } = size
+  const { width } = area
   const planes = regions.map(() => new Float32Array(width).fill(1))
   if (!mattes) return (_, y) => planes.map((weights, region) => ({ size, y, x: 0, region, weights }))
-  const [matteRow, count] = [localAffineRows(mattes, size), regions.length]
+  const [matteRow, count] = [localAffineRows(mattes, size, area), regions.length]
   return (photo, y) => {
     const values = matteRow(photo, y)
     for (let x = 0; x < width; x++) {
@@ -90,18 +91,18 @@ export function recombine(result: Float32Array, light: Float32Array, colour: Flo
   }
 }
 
-/** Recolours row `y` of a photo of `size`, in place. */
+/** Recolours row `y` of a photo, within the columns of a cutout. In place. */
 export function rowRecolourer(
   transform: ColourTransform,
-  size: Size,
+  { size, area }: Cutout,
   blend: Blend = IN_FULL,
 ): (row: Float32Array, y: number) => void {
   const { regions, mattes, calm, fusion } = transform
   const { strength, keepLuminance, keepColour } = blend
   const needsPhoto = Boolean(mattes ?? fusion) || strength < 1 || keepLuminance || keepColour
-  const calmRow = calm && rowCalmer(calm, size)
-  const [runsOf, fusionRow] = [runFinder(transform, size), fusion && localAffineRows(fusion, size)]
-  const [photo, source, scratch] = [0, 1, 2].map(() => new Float32Array(3 * size.width))
+  const calmRow = calm && rowCalmer(calm, { size, area })
+  const [runsOf, fusionRow] = [runFinder(transform, size, area), fusion && localAffineRows(fusion, size, area)]
+  const [photo, source, scratch] = [0, 1, 2].map(() => new Float32Array(3 * area.width))
   return (row, y) => {
     if (needsPhoto) photo.set(row)
     calmRow?.(row, y)
@@ -114,7 +115,7 @@ export function rowRecolourer(
       const colours = mattes ? scratch.subarray(0, 3 * run.weights.length) : row
       if (mattes) colours.set(source.subarray(3 * run.x, 3 * run.x + colours.length))
       applyGrade(colours, grade)
-      if (grid) applyGrid(colours, grid, run)
+      if (grid) applyGrid(colours, grid, { size, y, x: area.left + run.x })
       if (mattes) accumulate(row, colours, run)
     }
     const added = fusionRow?.(photo, y)
@@ -126,7 +127,7 @@ export function rowRecolourer(
 }
 
 export function recolourImage(photo: Image, transform: ColourTransform): Image {
-  const [result, recolourRow] = [{ ...photo, data: photo.data.slice() }, rowRecolourer(transform, photo)]
+  const [result, recolourRow] = [{ ...photo, data: photo.data.slice() }, rowRecolourer(transform, wholeOf(photo))]
   for (let y = 0; y < photo.height; y++) recolourRow(rowOf(result, y), y)
   return result
 }

@@ -4,8 +4,9 @@ import type { Observer } from '../../shared/job'
 import { PAINT, type PaintSettings } from '../../shared/parameters'
 import { luma } from '../imaging/colour'
 import { createImage, longSide, scaled, withinArea, type Image, type Size } from '../imaging/image'
+import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
-import { paint } from '../paint/paint'
+import { ANALYSED_PIXELS, paint } from '../paint/paint'
 import type { Exemplar } from '../paint/palette'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { checkMaskPair, noteStretch, readLabels, readMaskImage, readReference, subjectOf } from './subjects'
@@ -20,7 +21,6 @@ export interface PaintRequest extends BatchRequest, PaintSettings {
   protect?: string
 }
 
-const ANALYSED_PIXELS = 100_000
 const USUAL_DPI = 300
 
 const printPixels = ({ printSize, dpi = USUAL_DPI }: PaintRequest): number | undefined =>
@@ -92,7 +92,11 @@ export async function paintFiles(
         await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), mask),
         sizeFor(request, photo, path, own),
       ]
-      const painting = await paint({ ...request, photo, subject, exemplars, protect, size }, runtime, own)
+      const painting = await paint(
+        { ...request, photo: scalable(photo), subject, exemplars, protect, size },
+        runtime,
+        own,
+      )
       return { ...painting, density: request.dpi ?? (request.printSize ? USUAL_DPI : photo.density) }
     }
   }

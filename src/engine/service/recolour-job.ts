@@ -2,19 +2,16 @@
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import type { RecolourSettings } from '../../shared/parameters'
-import { pixelsAt, withinArea } from '../imaging/image'
-import { pixelsOf, uniformLabels } from '../imaging/labels'
-import { stratified, uniform } from '../imaging/random'
+import { withinArea } from '../imaging/image'
 import { checkCubeName, writeCube } from '../media/cube'
 import { copyOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
-import { fitLut } from '../recolour/fit-lut'
-import { fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
+import { lutBetween } from '../recolour/fit-lut'
+import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
 import { recolourPicture } from '../recolour/apply'
 import type { Blend, ColourTransform } from '../recolour/transform'
-import { visibleLabels } from '../style/regions'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { checkMaskPair, noteStretch, readLabels, readReference, subjectOf } from './subjects'
 
@@ -25,10 +22,6 @@ export interface RecolourRequest extends BatchRequest, RecolourSettings {
   styleMask?: string
   lut?: string
 }
-
-/** Transforms are fitted on copies of at most this many pixels. Half are enough where no border must be found. */
-const ANALYSED_PIXELS = 400_000
-const LUT_SAMPLES = 60_000
 
 type Fit = (photo: Picture, path: string, observer: Observer) => Promise<ColourTransform>
 
@@ -52,7 +45,7 @@ async function towardReference(
   observer: Observer,
 ): Promise<Fit> {
   const [mask, styleMask] = await Promise.all([readLabels(request.mask), readLabels(request.styleMask)])
-  const pixels = mask ? ANALYSED_PIXELS : ANALYSED_PIXELS / 2
+  const pixels = analysedPixels(Boolean(mask))
   const reference = await readReference(style, pixels, styleMask, observer)
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
   return async (photo, path, own) => {
@@ -77,16 +70,9 @@ async function towardStylized(stylizedPath: string, observer: Observer): Promise
   }
 }
 
-/** The table maps the photo's own numbers, which is what an editor applies it to. */
 async function lutFor(photo: Picture, transform: ColourTransform, blend: Blend): Promise<Float32Array> {
   const small = await resizePicture(photo, withinArea(photo, ANALYSED_PIXELS))
-  const result = await recolourPicture(copyOf(small), transform, blend)
-  const [before, after] = await Promise.all(
-    [small, result].map((picture) => subjectOf({ ...picture, space: undefined }, small)),
-  )
-  const visible = pixelsOf(visibleLabels(uniformLabels(small), before, small))
-  const sample = stratified(visible, LUT_SAMPLES, uniform(0))
-  return fitLut(pixelsAt(before.image, sample).data, pixelsAt(after.image, sample).data)
+  return lutBetween(small, await recolourPicture(copyOf(small), transform, blend))
 }
 
 export async function recolourFiles(

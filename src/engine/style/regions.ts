@@ -1,7 +1,7 @@
 /** Pairs the regions painted on a photo with those on its reference. */
 import type { Observer } from '../../shared/job'
-import type { Image, Size } from '../imaging/image'
-import { LABELS, resizeLabels, spreadLabels, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
+import { createImage, type Image, type Size } from '../imaging/image'
+import { LABELS, ONE_REGION, resizeLabels, spreadLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
 import { resize } from '../imaging/resample'
 
 /** A picture as the methods take it. Its parts may differ in size, but cover one frame. */
@@ -9,6 +9,8 @@ export interface Subject {
   image: Image
   alpha?: Image
   mask?: LabelMap
+  /** Where the mask was painted softly: each label's share of the pixels of `image`. */
+  shares?: ReadonlyMap<number, Float32Array>
 }
 
 export interface Regions {
@@ -33,8 +35,7 @@ function sharesOf(mask: LabelMap, subject: Subject): number[] {
 
 export function matchRegions(photo: Subject, reference: Subject, observer: Observer = {}): Regions {
   if (!photo.mask || !reference.mask) {
-    const whole = uniformLabels({ width: 1, height: 1 })
-    return { matched: 1, count: 1, photo: whole, reference: whole, regionOf: LABELS.map(() => 0) }
+    return { matched: 1, count: 1, photo: ONE_REGION, reference: ONE_REGION, regionOf: LABELS.map(() => 0) }
   }
   const [ours, theirs] = [sharesOf(photo.mask, photo), sharesOf(reference.mask, reference)]
   const matched = LABELS.map((_, label) => label).filter(
@@ -68,6 +69,18 @@ export function matchRegions(photo: Subject, reference: Subject, observer: Obser
     reference: onReference,
     regionOf,
   }
+}
+
+/** The shares of a softly painted photo, as one channel per region. */
+export function paintedWeights({ image, shares }: Subject, { count, regionOf }: Regions): Image | undefined {
+  if (!shares) return undefined
+  const weights = createImage(image, count)
+  for (const [label, share] of shares) {
+    const region = regionOf[label]
+    if (region < count)
+      for (let pixel = 0; pixel < share.length; pixel++) weights.data[pixel * count + region] += share[pixel]
+  }
+  return weights
 }
 
 /** `map` at `size`, unlabelled where the subject is transparent. Hidden pixels' colours mean nothing. */

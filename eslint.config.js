@@ -1,5 +1,6 @@
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
+import vue from 'eslint-plugin-vue'
 import typescript from 'typescript-eslint'
 
 /** The engine's layers, from the top. A folder may import only from the layers below it. */
@@ -11,6 +12,8 @@ const LAYERS = [
   ['nn'],
   ['imaging'],
 ]
+
+const RETURN_TYPES = { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] }
 
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(${names.join('|')})(/|$)`, message })
 const packages = (names, message) => ({ regex: `^(${names.join('|')})(/|:|$)`, message })
@@ -37,10 +40,17 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   {
+    files: ['src/**/*.vue'],
+    extends: [vue.configs['flat/essential']],
+    languageOptions: { parserOptions: { parser: typescript.parser } },
+    // The type checker knows the browser's globals.
+    rules: { 'no-undef': 'off', ...RETURN_TYPES },
+  },
+  {
     files: ['{src,bench,training}/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    rules: RETURN_TYPES,
   },
   {
     files: ['bin/*.cjs'],
@@ -49,9 +59,21 @@ export default defineConfig(
   },
   engineLayers,
   forbid(
-    ['src/shared/**', 'src/renderer/**'],
-    folders(['engine', 'cli', 'main', 'preload'], 'This code also runs in a browser.'),
+    ['src/shared/**'],
+    folders(['engine', 'cli', 'main', 'preload', 'renderer'], 'This code also runs in a browser.'),
     packages(['node', 'electron'], 'This code also runs in a browser.'),
+  ),
+  forbid(
+    ['src/renderer/**'],
+    folders(['engine/(?!imaging/).*', 'cli', 'main', 'preload'], 'Of the engine, only imaging/ runs in a browser.'),
+    packages(['node', 'electron'], 'This code runs in a browser.'),
+  ),
+  forbid(
+    ['src/main/**', 'src/preload/**'],
+    folders(
+      ['engine/(?!service/studio/(supervisor|sessions)$).*', 'renderer'],
+      'The engine cannot run inside Electron.',
+    ),
   ),
   forbid(
     ['src/cli/**'],

@@ -2,12 +2,17 @@
 import { defineConfig } from 'vite'
 
 export default defineConfig({
-  ssr: { noExternal: ['env-paths', 'pbf'] },
+  ssr: { noExternal: ['birpc', 'env-paths', 'open', 'pbf'] },
   build: {
     ssr: true,
     target: 'node20',
     rolldownOptions: {
-      input: { cli: 'src/cli/main.ts', 'apply-worker': 'src/engine/recolour/apply-worker.ts' },
+      input: {
+        cli: 'src/cli/main.ts',
+        'apply-worker': 'src/engine/recolour/apply-worker.ts',
+        'studio-engine': 'src/engine/service/studio/engine.ts',
+        'studio-lane': 'src/engine/service/studio/lane-process.ts',
+      },
       output: {
         format: 'cjs',
         topLevelVar: false,

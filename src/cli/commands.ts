@@ -1,7 +1,7 @@
 /** The commands and their flags. Each loads the engine only when it runs, and only the part that it needs. */
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
-import { PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
+import { EXPORT, PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
 import { addParameters } from './options'
 import { reportBatch, type Report } from './report'
 import type { Terminal } from './terminal'
@@ -57,6 +57,31 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     }
     const { paintFiles } = await import('../engine/service/paint-job')
     finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
+  })
+
+  const RENDER = { ...EXPORT, ...RUN }
+  addParameters(
+    command('render', 'export a saved project, exactly as the studio would')
+      .argument('<project>', 'an .impasto file')
+      .requiredOption('-o, --output <path>', 'a picture, .psd or .cube file, or a folder/ for several photos')
+      .option('--photo <name>', 'only this photo, by its file name or its place in the filmstrip'),
+    RENDER,
+  ).action(async (project: string, flags: Flags) => {
+    const request = { ...flags, project, ...settingsFrom(RENDER, flags) }
+    const { renderProject } = await import('../engine/service/render-job')
+    finish(
+      await reportBatch(terminal, request.device, (runtime, observer) => renderProject(request, runtime, observer)),
+    )
+  })
+
+  addParameters(
+    command('studio', 'open the studio')
+      .argument('[project]', 'an .impasto file')
+      .option('--browser', 'serve it to a browser, and print its address'),
+    { device: RUN.device },
+  ).action(async (project: string | undefined, flags: Flags) => {
+    const request = { project, browser: flags.browser === true, device: settingsFrom(RUN, flags).device }
+    await (await import('./studio')).openStudio(request, terminal, finish)
   })
 
   command('models', 'show which pretrained models are on this computer')

@@ -3,7 +3,8 @@ import type { Runtime } from '../engine/nn/runtime'
 import type { BatchObserver, Outcome } from '../engine/service/batch'
 import { InputError, messageOf } from '../shared/errors'
 import type { DeviceName } from '../shared/parameters'
-import { duration, type Terminal } from './terminal'
+import { duration } from '../shared/titles'
+import type { Terminal } from './terminal'
 
 export interface Report {
   /** What `--json` prints. */

@@ -1,16 +1,12 @@
 /** What a job shows while it runs. All of it goes to standard error, so that standard output can be piped. */
 import type { Observer, Progress } from '../shared/job'
+import { duration } from '../shared/titles'
 
 const BAR_WIDTH = 24
 const { stderr } = process
 
 /** File names are users' text: they may not move the cursor or recolour the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '?')
-
-export function duration(seconds: number): string {
-  if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
-  return `${Math.floor(Math.round(seconds) / 60)} min ${Math.round(seconds) % 60} s`
-}
 
 function progressLine({ stage, done, secondsLeft }: Progress, bar: boolean): string {
   const filled = Math.round(done * BAR_WIDTH)

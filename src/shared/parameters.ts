@@ -77,7 +77,7 @@ export const RECOLOUR = {
   ...METHOD,
 } as const satisfies Parameters
 
-export const PAINT = {
+const BRUSHWORK = {
   strength: {
     kind: 'number',
     label: 'Strength',
@@ -102,6 +102,13 @@ export const PAINT = {
     max: 1,
     default: 0,
   },
+} as const satisfies Parameters
+
+/** A layer's size is its photo's. */
+export const PAINT_LAYER = { ...BRUSHWORK, ...METHOD } as const satisfies Parameters
+
+export const PAINT = {
+  ...BRUSHWORK,
   size: {
     kind: 'number',
     label: 'Size',
@@ -130,11 +137,32 @@ export const PAINT = {
   ...METHOD,
 } as const satisfies Parameters
 
+export const EXPORT = {
+  size: {
+    kind: 'number',
+    label: 'Size',
+    help: 'the long side of the result, if it is to be smaller than the canvas',
+    min: 16,
+    max: 65_500,
+    whole: true,
+    unit: 'px',
+  },
+  depth: {
+    kind: 'choice',
+    label: 'Depth',
+    help: "bits per channel, where the format allows; auto keeps the photo's",
+    choices: ['auto', '8', '16'],
+    default: 'auto',
+  },
+  keepLocation: RUN.keepLocation,
+} as const satisfies Parameters
+
 export type Quality = Settings<typeof METHOD>['quality']
 export type RunSettings = Settings<typeof RUN>
 export type DeviceName = RunSettings['device']
 export type RecolourSettings = Settings<typeof RECOLOUR>
 export type PaintSettings = Settings<typeof PAINT>
+export type ExportSettings = Settings<typeof EXPORT>
 
 /** The values that a parameter takes, in words. */
 export function rangeOf(parameter: Parameter): string {

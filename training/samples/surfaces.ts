@@ -1,5 +1,5 @@
 /** What the land is made of, and the shape of its trees. */
-import { ease, fractal, mix, noise, times, type Colour } from './maths'
+import { ease, fractal, mix, times, type Colour } from './maths'
 import { forestAt, heightAt, prominence } from './terrain'
 
 /** `step` is the size of a pixel there, in metres. */

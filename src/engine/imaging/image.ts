@@ -47,6 +47,12 @@ export function scaled({ width, height }: Size, scale: number, multiple = 1): Si
   return { width: round(width), height: round(height) }
 }
 
+/** `size` in proportion, with a long side of `side` if that is given. */
+export const withLongSide = (size: Size, side = longSide(size)): Size => scaled(size, side / longSide(size))
+
+/** `size`, shrunk if its long side is more than `side`. */
+export const withinSide = (size: Size, side: number): Size => withLongSide(size, Math.min(side, longSide(size)))
+
 /** `size`, shrunk if it has more than `pixels` pixels. */
 export function withinArea(size: Size, pixels: number): Size {
   return scaled(size, Math.min(1, Math.sqrt(pixels / areaOf(size))))

@@ -17,7 +17,7 @@ const REASONS: Record<string, string> = {
 }
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
-const reasonFor = (error: unknown): string => REASONS[codeOf(error)] ?? messageOf(error)
+export const reasonFor = (error: unknown): string => REASONS[codeOf(error)] ?? messageOf(error)
 
 export async function readInput(path: string): Promise<Buffer> {
   const bytes = await readFile(path).catch((error: unknown) => {

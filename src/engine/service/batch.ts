@@ -27,7 +27,7 @@ export interface BatchObserver extends Observer {
 /** Turns one photo into its result. It may reuse the photo's samples. */
 export type Method = (photo: Picture, path: string, observer: Observer) => Promise<Picture>
 
-function outputsFor({ photos, output }: BatchRequest): string[] {
+export function outputsFor({ photos, output }: Pick<BatchRequest, 'photos' | 'output'>): string[] {
   const isFolder =
     /[/\\]$/.test(output) || (!findFormat(output) && statSync(output, { throwIfNoEntry: false })?.isDirectory())
   if (!isFolder) {

@@ -1,8 +1,10 @@
 /** From users' files to what the methods take. */
+import type { Coverage } from '../../shared/api'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { withinArea, type Image, type Size } from '../imaging/image'
-import { snapToLabels, type LabelMap } from '../imaging/labels'
+import { REGION_SIDE } from '../imaging/coverage'
+import { withinArea, withinSide, type Image, type Size } from '../imaging/image'
+import { resizeLabels, snapToLabels, type LabelMap } from '../imaging/labels'
 import { alphaOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readMask, readPicture } from '../media/read-picture'
@@ -22,9 +24,23 @@ export async function readLabels(path: string | undefined): Promise<LabelMap | u
   return path === undefined ? undefined : snapToLabels(await readMaskImage(path))
 }
 
+/** A label mask, as one painted mask for each colour but black. */
+export async function readRegions(path: string): Promise<{ label: number; coverage: Coverage }[]> {
+  const whole = snapToLabels(await readMaskImage(path))
+  const { labels, ...size } = resizeLabels(whole, withinSide(whole, REGION_SIDE))
+  return [...new Set(labels)]
+    .filter((label) => label > 0)
+    .map((label) => ({ label, coverage: { ...size, samples: labels.map((own) => (own === label ? 255 : 0)) } }))
+}
+
 export async function subjectOf(picture: Picture, size: Size, mask?: LabelMap): Promise<Subject> {
   const small = await resizePicture(picture, size)
   return { image: toImage(small), alpha: alphaOf(small), mask }
+}
+
+export function checkReference({ alpha }: Subject, name: string): void {
+  if (alpha?.data.every((opacity) => opacity === 0))
+    throw new InputError(`${name} is wholly transparent, so it has no look to lend.`)
 }
 
 /** A picture to take a look from, and a copy of it with at most `pixels` pixels. */
@@ -36,8 +52,7 @@ export async function readReference(
 ): Promise<Subject & { picture: Picture }> {
   const picture = await readPicture(path, observer)
   const subject = await subjectOf(picture, withinArea(picture, pixels), mask)
-  if (subject.alpha?.data.every((opacity) => opacity === 0))
-    throw new InputError(`${path} is wholly transparent, so it has no look to lend.`)
+  checkReference(subject, path)
   noteStretch(mask, picture, path, observer)
   return { ...subject, picture }
 }

@@ -11,6 +11,8 @@ export interface Subject {
   mask?: LabelMap
   /** Where the mask was painted softly: each label's share of the pixels of `image`. */
   shares?: ReadonlyMap<number, Float32Array>
+  /** What the user calls the labels, if not by their colours. */
+  names?: ReadonlyMap<number, string>
 }
 
 export interface Regions {
@@ -41,7 +43,8 @@ export function matchRegions(photo: Subject, reference: Subject, observer: Obser
   const matched = LABELS.map((_, label) => label).filter(
     (label) => Math.min(ours[label], theirs[label]) >= SMALLEST_SHARE,
   )
-  const regionOf = LABELS.map(({ name }, label) => {
+  const regionOf = LABELS.map((colour, label) => {
+    const name = photo.names?.get(label) ?? colour.name
     if (matched.includes(label)) return matched.indexOf(label)
     if (ours[label] >= SMALLEST_SHARE) {
       const lack = theirs[label] > 0 ? 'too small on' : 'missing from'

@@ -1,0 +1,73 @@
+/** Painted masks, at the sizes in which they are used. */
+import type { Coverage } from '../../shared/api'
+import { areaOf, frameOf, wholeOf, type Cutout, type Image, type Size } from './image'
+import type { LabelMap } from './labels'
+import { placements, resize } from './resample'
+
+/** Regions are matched on copies smaller still, and then follow the photo's own edges. */
+export const REGION_SIDE = 1024
+
+export function createCoverage({ width, height }: Size, value = 0): Coverage {
+  return { width, height, samples: new Uint8Array(width * height).fill(value) }
+}
+
+/** Stretches a mask over a picture, and fills one `part` of the coverage of a cutout of that. */
+export function sampleCoverage(
+  mask: Coverage,
+  { size, area }: Cutout,
+  into = createCoverage(area),
+  part = frameOf(area),
+): Coverage {
+  const { cell, fraction } = placements(mask.width, size.width, area.left + part.left, part.width)
+  const down = placements(mask.height, size.height, area.top + part.top, part.height)
+  const [from, to] = [mask.samples, into.samples]
+  const [right, below] = [Math.min(1, mask.width - 1), mask.height > 1 ? mask.width : 0]
+  for (let y = 0; y < part.height; y++) {
+    const [row, start, t] = [down.cell[y] * mask.width, (part.top + y) * area.width + part.left, down.fraction[y]]
+    for (let x = 0; x < cell.length; x++) {
+      const at = row + cell[x]
+      const upper = from[at] + fraction[x] * (from[at + right] - from[at])
+      const lower = from[at + below] + fraction[x] * (from[at + below + right] - from[at + below])
+      to[start + x] = upper + t * (lower - upper) + 0.5
+    }
+  }
+  return into
+}
+
+/** Returns `mask` itself if it has that size. */
+export const stretched = (mask: Coverage, size: Size): Coverage =>
+  mask.width === size.width && mask.height === size.height ? mask : sampleCoverage(mask, wholeOf(size))
+
+/** From 0 to 1, and shrunk without aliasing. */
+export function amountsOf({ width, height, samples }: Coverage, size: Size = { width, height }): Image {
+  const data = new Float32Array(samples.length)
+  for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = samples[pixel] / 255
+  return resize({ width, height, channels: 1, data }, size, 'linear')
+}
+
+export function coverageOf({ width, height, data }: Image): Coverage {
+  const samples = new Uint8Array(data.length)
+  for (let pixel = 0; pixel < data.length; pixel++) samples[pixel] = 255 * data[pixel] + 0.5
+  return { width, height, samples }
+}
+
+/** Each label's share of each pixel, label 0 having what is left, and the label with the largest. */
+export function divide(
+  masks: ReadonlyMap<number, Coverage>,
+  size: Size,
+): { mask: LabelMap; shares: Map<number, Float32Array> } {
+  const labels = [0, ...masks.keys()]
+  const planes = [new Float32Array(areaOf(size)), ...Array.from(masks.values(), (mask) => amountsOf(mask, size).data)]
+  const mask = { width: size.width, height: size.height, labels: new Uint8Array(areaOf(size)) }
+  for (let pixel = 0; pixel < mask.labels.length; pixel++) {
+    let [sum, largest] = [0, 0]
+    for (let index = 1; index < planes.length; index++) sum += planes[index][pixel]
+    if (sum < 1) planes[0][pixel] = 1 - sum
+    for (let index = 1; index < planes.length; index++) {
+      if (sum > 1) planes[index][pixel] /= sum
+      if (planes[index][pixel] > planes[largest][pixel]) largest = index
+    }
+    mask.labels[pixel] = labels[largest]
+  }
+  return { mask, shares: new Map(labels.map((label, index) => [label, planes[index]])) }
+}

@@ -1,0 +1,68 @@
+/** The files that an open project refers to: its masks and embedded sources, in a folder of its own, and its links. */
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { readFile, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import type { Coverage } from '../../../shared/api'
+import { InputError } from '../../../shared/errors'
+import type { Source } from '../../../shared/project'
+import { readInput, writeOutput } from '../../media/files'
+import { decodeMask, encodeMask } from '../../media/masks'
+import { measurePicture } from '../../media/read-picture'
+
+/** Names within the folder, which are also those within a project file. */
+export const maskEntry = (id: string): string => `masks/${id}.png`
+export const sourceEntry = ({ hash }: Source): string => `sources/${hash}`
+
+export const hashOf = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex')
+
+async function describe(name: string, contents: Buffer): Promise<Source> {
+  const { width, height } = await measurePicture(name, contents)
+  return { name: basename(name), hash: hashOf(contents), width, height }
+}
+
+export async function linkSource(path: string): Promise<Source> {
+  return { ...(await describe(path, await readInput(path))), path }
+}
+
+/** Whether the file at `path` is the one that `source` was made from. */
+export async function isSource(source: Source, path: string): Promise<boolean> {
+  const found = await stat(path).catch(() => undefined)
+  const contents = found?.isFile() && (await readFile(path).catch(() => undefined))
+  return Boolean(contents && hashOf(contents) === source.hash)
+}
+
+export class Assets {
+  constructor(readonly folder: string) {}
+
+  read(entry: string): Promise<Buffer> {
+    return readInput(join(this.folder, entry))
+  }
+
+  write(entry: string, contents: Buffer): Promise<void> {
+    return writeOutput(join(this.folder, entry), contents)
+  }
+
+  async embed(name: string, contents: Buffer): Promise<Source> {
+    const source = await describe(name, contents)
+    if (!existsSync(join(this.folder, sourceEntry(source)))) await this.write(sourceEntry(source), contents)
+    return source
+  }
+
+  async contentsOf(source: Source): Promise<Buffer> {
+    if (source.path === undefined) return this.read(sourceEntry(source))
+    const contents = await readInput(source.path)
+    if (hashOf(contents) === source.hash) return contents
+    throw new InputError(
+      `${source.path} has changed since it was added to the project. Relink it to use it as it is now.`,
+    )
+  }
+
+  async keepMask(id: string, coverage: Coverage): Promise<void> {
+    await this.write(maskEntry(id), await encodeMask(coverage))
+  }
+
+  async mask(id: string): Promise<Coverage> {
+    return decodeMask(await this.read(maskEntry(id)))
+  }
+}

@@ -1,0 +1,72 @@
+/** From a photo's stack of layers to its pixels. The studio's views, its exports and `impasto render` all come from here. */
+import { STAGES, type Stage } from '../../../shared/api'
+import { mixingOf, shownLayers, type ShownLayer } from '../../../shared/layers'
+import type { Scene } from '../../../shared/project'
+import { composite, hidesAll } from '../../imaging/compositing'
+import { sampleCoverage } from '../../imaging/coverage'
+import { withLongSide, type Size } from '../../imaging/image'
+import { checkpoint } from '../../media/cancellation'
+import { copyOf, type Picture } from '../../media/picture'
+import { effectOf, type Effect } from './effects'
+import { portionKey, renderingOf, type Portion, type Rendering, type Workshop } from './rendering'
+import { keyOf } from './results'
+
+export interface Step {
+  layer: ShownLayer
+  content: Rendering
+  /** The layer alone, in full. */
+  effect: Rendering
+  /** The layer over its content. */
+  composite: Rendering
+}
+
+export interface Evaluation {
+  canvas: Size
+  /** That of the least finished layer. */
+  stage: Stage
+  photo: Rendering
+  steps: Step[]
+  picture: Rendering
+}
+
+function stepOf(layer: ShownLayer, content: Rendering, own: Effect, { assets, results, observer }: Workshop): Step {
+  const effectAt = (portion: Portion, under = () => content.at(portion)): Promise<Picture> =>
+    results.remember(portionKey(own.key, portion), () => own.at(portion, under))
+  const effect = { ...content, key: own.key, at: (portion: Portion) => effectAt(portion) }
+  const mixing = mixingOf(layer)
+  if (hidesAll(mixing)) return { layer, content, effect, composite: effect }
+
+  const key = keyOf(content.key, own.key, mixing)
+  const mixed = async (portion: Portion): Promise<Picture> => {
+    const under = await content.at(portion)
+    const result = copyOf(await effectAt(portion, () => Promise.resolve(under)))
+    const mask = mixing.mask === undefined ? undefined : sampleCoverage(await assets.mask(mixing.mask), portion)
+    await checkpoint(observer)
+    composite(result, under, result, mixing, mask)
+    return result
+  }
+  const at = (portion: Portion): Promise<Picture> => results.remember(portionKey(key, portion), () => mixed(portion))
+  return { layer, content, effect, composite: { ...content, key, at } }
+}
+
+/** Does the slow work of each layer that has no result as finished as `floor`. */
+export async function evaluate({ photo: own, sources }: Scene, floor: Stage, workshop: Workshop): Promise<Evaluation> {
+  const photo = renderingOf(sources[own.source], workshop)
+  const evaluation: Evaluation = {
+    canvas: withLongSide(photo, own.size),
+    stage: 'final',
+    photo,
+    steps: [],
+    picture: photo,
+  }
+  for (const layer of shownLayers(own)) {
+    await checkpoint(workshop.observer)
+    const { picture: content, canvas } = evaluation
+    const effect = await effectOf({ layer, content, reference: sources[layer.reference], canvas, floor, workshop })
+    const step = stepOf(layer, content, effect, workshop)
+    evaluation.steps.push(step)
+    evaluation.picture = step.composite
+    if (STAGES.indexOf(effect.stage) < STAGES.indexOf(evaluation.stage)) evaluation.stage = effect.stage
+  }
+  return evaluation
+}

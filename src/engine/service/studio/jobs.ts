@@ -1,0 +1,63 @@
+/** What a lane does for each kind of job. */
+import { existsSync } from 'node:fs'
+import { join, parse } from 'node:path'
+import type { Destination, Drawing, Jobs } from '../../../shared/api'
+import type { Scene } from '../../../shared/project'
+import { wholeOf } from '../../imaging/image'
+import { checkOutputs } from '../../media/files'
+import { sheetOf } from '../../media/sheets'
+import { linksOf } from '../project/archive'
+import { evaluate } from '../project/evaluate'
+import { exportScene } from '../project/export'
+import { portionKey, type Rendering, type Workshop } from '../project/rendering'
+import { fetchModels } from '../status'
+
+/** In a folder, nothing is replaced: the name takes a number instead. */
+function pathFor({ photo, sources }: Scene, destination: Destination): string {
+  if ('path' in destination) return destination.path
+  const { name } = parse(sources[photo.source].name.replaceAll('\\', '/'))
+  for (let count = 1; ; count++) {
+    const path = join(destination.folder, `${name}${count > 1 ? ` ${count}` : ''}.${destination.extension}`)
+    if (!existsSync(path)) return path
+  }
+}
+
+export function jobsIn(workshop: Workshop): Jobs {
+  return {
+    prepare: () => fetchModels(workshop.observer),
+
+    async draw(scene, view, have) {
+      const { stage, photo, steps } = await evaluate(scene, 'draft', workshop)
+      const sheets: Drawing['sheets'] = {}
+      const send = async (rendering: Rendering): Promise<string> => {
+        const key = portionKey(rendering.key, view)
+        if (!have.includes(key)) sheets[key] ??= sheetOf(await rendering.at(view))
+        return key
+      }
+      const drawing: Drawing = { stage, photo: await send(photo), layers: [], sheets }
+      for (const { layer, effect, composite } of steps)
+        drawing.layers.push({ id: layer.id, effect: await send(effect), composite: await send(composite) })
+      return drawing
+    },
+
+    async thumbnail(scene, size) {
+      const [{ picture }, view] = [await evaluate(scene, 'draft', workshop), wholeOf(size)]
+      return workshop.results.keep(`sheet ${portionKey(picture.key, view)}`, async () =>
+        sheetOf(await picture.at(view)),
+      )
+    },
+
+    async refine(scene, stage) {
+      await evaluate(scene, stage, workshop)
+      await workshop.results.prune()
+    },
+
+    async export(scene, destination, settings) {
+      const path = pathFor(scene, destination)
+      await checkOutputs([path], linksOf(scene.sources), 'path' in destination)
+      await exportScene(scene, path, settings, workshop)
+      await workshop.results.prune()
+      return path
+    },
+  }
+}

@@ -1,0 +1,82 @@
+/** The inside of a lane. It keeps its network sessions and its results from one job to the next. */
+import { randomUUID } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { JobEvents, Report } from '../../../shared/api'
+import type { Observer } from '../../../shared/job'
+import { newLayer } from '../../../shared/layers'
+import { wholeOf } from '../../imaging/image'
+import { pictureOf } from '../../media/picture'
+import { sheetOf } from '../../media/sheets'
+import { cacheFolder } from '../../nn/cache'
+import { chooseDevice } from '../../nn/devices'
+import { Runtime } from '../../nn/runtime'
+import { Assets, linkSource } from '../project/assets'
+import type { Workshop } from '../project/rendering'
+import { Results } from '../project/results'
+import { channelTo } from './channel'
+import { jobsIn } from './jobs'
+import type { LaneCalls, LaneSetup } from './lane'
+
+const PROGRESS_MILLISECONDS = 100
+
+let tools: Omit<Workshop, 'observer'> | undefined
+let queue: Promise<unknown> = Promise.resolve()
+const controllers = new Map<string, AbortController>()
+
+function toolsFor({ folder, device, memoryBytes }: LaneSetup): Omit<Workshop, 'observer'> {
+  const edition = `${statSync(fileURLToPath(import.meta.url)).mtimeMs} ${device}`
+  const results = new Results(memoryBytes, { folder: join(cacheFolder(), 'results'), edition })
+  return { assets: new Assets(folder), runtime: new Runtime(device), results }
+}
+
+function observersFor(ticket: string, signal: AbortSignal): Pick<Workshop, 'observer' | 'observerOf'> {
+  const send = (report: Report): void => void engine.report.asEvent(ticket, report)
+  let reported = -Infinity
+  const observer: Observer = {
+    signal,
+    note: (note) => send({ note }),
+    progress(progress) {
+      if (performance.now() - reported < PROGRESS_MILLISECONDS) return
+      reported = performance.now()
+      send({ progress })
+    },
+  }
+  const observerOf = (layer: string): Observer => ({
+    ...observer,
+    preview: (image) => send({ layer, glimpse: sheetOf(pictureOf({ ...image, channels: 3 })) }),
+  })
+  return { observer, observerOf }
+}
+
+function enqueue<Result>(
+  ticket: string,
+  setup: LaneSetup,
+  job: (workshop: Workshop) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController()
+  controllers.set(ticket, controller)
+  const result = queue.then(() => {
+    controller.signal.throwIfAborted()
+    return job({ ...(tools ??= toolsFor(setup)), ...observersFor(ticket, controller.signal) })
+  })
+  queue = result.catch(() => {}).then(() => controllers.delete(ticket))
+  return result
+}
+
+const engine = channelTo<JobEvents, LaneCalls>(process, {
+  survey: async (wanted) => (await chooseDevice(wanted)).name,
+  cancel: (ticket) => controllers.get(ticket)?.abort(),
+  run: (ticket, setup, name, args) =>
+    enqueue(ticket, setup, (workshop) => (jobsIn(workshop)[name] as (...args: unknown[]) => Promise<unknown>)(...args)),
+  warm: (ticket, setup, sample) =>
+    enqueue(ticket, setup, async (workshop) => {
+      const [id, source] = [randomUUID(), await linkSource(sample)]
+      const layers = (['recolour', 'paint'] as const).map((kind) => newLayer(randomUUID(), kind, id))
+      const scene = { photo: { id, source: id, layers }, sources: { [id]: source } }
+      await jobsIn({ ...workshop, results: new Results(setup.memoryBytes) }).draw(scene, wholeOf(source), [])
+    }),
+})
+process.on('disconnect', () => process.exit())
+process.on('SIGINT', () => {})

@@ -1,0 +1,53 @@
+/** A process that does jobs one after another. It starts when first needed, and again if it dies. */
+import { fork } from 'node:child_process'
+import { getPriority, setPriority } from 'node:os'
+import { join } from 'node:path'
+import type { BirpcReturn } from 'birpc'
+import type { JobEvents, Jobs } from '../../../shared/api'
+import type { DeviceName } from '../../../shared/parameters'
+import { channelTo } from './channel'
+
+export interface LaneSetup {
+  /** The session's folder. */
+  folder: string
+  device: DeviceName
+  memoryBytes: number
+}
+
+export interface LaneCalls {
+  /** The device that `wanted` comes to on this computer. */
+  survey(wanted: DeviceName): Promise<DeviceName>
+  /** Makes a first, tiny picture of each kind, so that the user's first is as quick as the rest. */
+  warm(ticket: string, setup: LaneSetup, sample: string): Promise<void>
+  run(ticket: string, setup: LaneSetup, name: keyof Jobs, args: unknown[]): Promise<unknown>
+  cancel(ticket: string): void
+}
+
+export class Lane {
+  private running?: BirpcReturn<LaneCalls, JobEvents>
+
+  /** The higher `niceness`, the more readily it gives way to the window and to other lanes. */
+  constructor(
+    private readonly dist: string,
+    private readonly niceness: number,
+    private readonly events: JobEvents,
+  ) {}
+
+  get calls(): BirpcReturn<LaneCalls, JobEvents> {
+    if (this.running) return this.running
+    const child = fork(join(this.dist, 'studio-lane.cjs'), { serialization: 'advanced' })
+    if (child.pid) setPriority(child.pid, Math.min(19, getPriority() + this.niceness))
+    const calls = channelTo<LaneCalls, JobEvents>(child, this.events)
+    const lost = (): void => {
+      if (this.running === calls) this.running = undefined
+      const message = 'The work stopped unexpectedly, perhaps for want of memory. Try again, or use a smaller canvas.'
+      calls.$close(Object.assign(new Error(message), { name: 'Interrupted' }))
+    }
+    child.on('error', lost).on('exit', lost)
+    return (this.running = calls)
+  }
+
+  cancel(ticket: string): void {
+    this.running?.cancel(ticket).catch(() => {})
+  }
+}

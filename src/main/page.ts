@@ -1,0 +1,71 @@
+/** The shell's side of the bridge. */
+import { app, type BrowserWindow } from 'electron'
+import type { Studio } from '../engine/service/studio/supervisor'
+import type { Choice, Order, Question, WindowState } from '../shared/bridge'
+import { ask, choose } from './dialogs'
+import { showMenus } from './menu'
+
+export interface Page {
+  /** Brings the window forward, with files that the system has handed over. */
+  open(files: string[]): void
+}
+
+export function connectPage(window: BrowserWindow, studio: Studio): Page {
+  const { webContents } = window
+  // These hear this window alone, and it has no frames and cannot navigate.
+  const { ipc } = webContents
+  let [listening, waiting] = [false, [] as string[]]
+  const send = (order: Order): void => webContents.send('order', order)
+  const handOver = (): void => {
+    if (listening && waiting.length > 0) send({ open: waiting.splice(0) })
+  }
+
+  ipc.handle('ask', (_, question: Question) => ask(window, question))
+  ipc.handle('choose', async (_, choice: Choice) => {
+    const paths = await choose(window, choice)
+    studio.grant(choice.access, paths)
+    return paths
+  })
+  ipc.handle('adopt', (_, paths: string[]) => {
+    studio.grant('read', paths.filter(Boolean))
+    return paths
+  })
+  ipc.on('show', (_, { path, unsaved, menus }: WindowState) => {
+    showMenus(menus, (command) => send({ command }))
+    if (process.platform !== 'darwin') return
+    window.setDocumentEdited(unsaved)
+    window.setRepresentedFilename(path ?? '')
+    if (path) app.addRecentDocument(path)
+  })
+  ipc.on('listening', () => {
+    listening = true
+    handOver()
+  })
+  ipc.on('close', () => {
+    listening = false
+    window.close()
+  })
+
+  // A page that cannot answer is not asked. Its work is in the autosave.
+  window.on('close', (event) => {
+    if (!listening) return
+    event.preventDefault()
+    send({ closing: true })
+  })
+  window.on('unresponsive', () => (listening = false))
+  window.on('responsive', () => (listening = true))
+  webContents.on('render-process-gone', () => {
+    listening = false
+    if (!window.isDestroyed()) webContents.reload()
+  })
+
+  return {
+    open(files) {
+      studio.grant('read', files)
+      waiting = [...waiting, ...files]
+      handOver()
+      if (window.isMinimized()) window.restore()
+      window.focus()
+    },
+  }
+}

@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { TooltipProvider } from 'reka-ui'
+import { computed } from 'vue'
+import { useFiles } from './document/files'
+import { lineState } from './link/connection'
+import PhotoWorkspace from './photo/PhotoWorkspace.vue'
+import { useSelection } from './photo/selection'
+import { useDialogs } from './shell/dialogs'
+import DropTargets from './shell/DropTargets.vue'
+import FileBrowser from './shell/FileBrowser.vue'
+import { useHost } from './shell/host'
+import { menusNow } from './shell/menus'
+import NoticeList from './shell/NoticeList.vue'
+import QuestionDialog from './shell/QuestionDialog.vue'
+import ShortcutSheet from './shell/ShortcutSheet.vue'
+import StatusBanners from './shell/StatusBanners.vue'
+import TopBar from './shell/TopBar.vue'
+import WelcomeScreen from './shell/WelcomeScreen.vue'
+
+const [files, selection, dialogs] = [useFiles(), useSelection(), useDialogs()]
+const menus = computed(menusNow)
+useHost(menus)
+void files.start()
+</script>
+
+<template>
+  <TooltipProvider :delay-duration="500" disable-hoverable-content ignore-non-keyboard-focus>
+    <div class="studio column">
+      <TopBar :menus :inert="lineState === 'replaced'" />
+      <main class="column grow">
+        <StatusBanners />
+        <template v-if="files.started && lineState !== 'replaced'">
+          <PhotoWorkspace v-if="selection.scene" :scene="selection.scene" />
+          <WelcomeScreen v-else />
+          <DropTargets />
+        </template>
+      </main>
+    </div>
+    <NoticeList />
+    <ShortcutSheet v-if="dialogs.sheet === 'shortcuts'" :menus @close="dialogs.sheet = undefined" />
+    <FileBrowser v-if="dialogs.choice" :choice="dialogs.choice" @answer="dialogs.choice.answer" />
+    <QuestionDialog v-if="dialogs.question" :question="dialogs.question" @answer="dialogs.question.answer" />
+  </TooltipProvider>
+</template>
+
+<style scoped>
+.studio {
+  height: 100vh;
+}
+</style>

@@ -1,0 +1,114 @@
+<!-- A picture that can be zoomed, panned and painted on. The default slot fills the picture's box. -->
+<script setup lang="ts">
+import { useResizeObserver } from '@vueuse/core'
+import { computed, onUnmounted, useTemplateRef, watch, watchEffect } from 'vue'
+import type { Sheet } from '../../shared/api'
+import { usePainting, type Paintable } from '../masks/painting'
+import { usePanes } from './panes'
+import { usePointer } from './pointer'
+import type { Viewport } from './viewport'
+
+const props = defineProps<{
+  label: string
+  viewport: Viewport
+  paintable?: Paintable
+  /** The picture, for the tools that follow its colours. */
+  guide?: Sheet
+  /** Whether it is the pane that menus act on until another is used. */
+  main?: boolean
+}>()
+
+const [panes, painting, pane] = [usePanes(), usePainting(), useTemplateRef('pane')]
+const { cursor, ring, trace } = usePointer(pane, props)
+useResizeObserver(pane, ([{ contentRect }]) => props.viewport.resize(contentRect))
+
+const activate = (): void => void (panes.active = props.viewport)
+watch(
+  () => panes.active,
+  (active) => active ?? (props.main && activate()),
+  { immediate: true },
+)
+watchEffect(() => panes.active === props.viewport && (painting.active = props.paintable))
+onUnmounted(() => {
+  if (panes.active === props.viewport) [panes.active, painting.active] = [undefined, undefined]
+})
+
+const boxStyle = computed(() => {
+  const { left, top, width, height } = props.viewport.box
+  return { translate: `${left}px ${top}px`, width: `${width}px`, height: `${height}px` }
+})
+
+const STEPS: Record<string, [number, number]> = {
+  ArrowLeft: [80, 0],
+  ArrowRight: [-80, 0],
+  ArrowUp: [0, 80],
+  ArrowDown: [0, -80],
+}
+const nudge = ({ key }: KeyboardEvent): void => (key in STEPS ? props.viewport.panBy(...STEPS[key]) : undefined)
+</script>
+
+<template>
+  <div
+    ref="pane"
+    class="pane"
+    :class="{ magnified: viewport.zoom >= 2 && !viewport.fitted }"
+    role="group"
+    tabindex="0"
+    :aria-label="label"
+    :style="{ cursor }"
+    @focus="activate"
+    @pointerdown="activate"
+    @keydown.exact="nudge"
+    @contextmenu.prevent
+  >
+    <div class="picture" :style="boxStyle"><slot /></div>
+    <svg v-if="trace.length > 0" class="trace">
+      <polygon :points="trace.map(({ x, y }) => `${x},${y}`).join(' ')" />
+    </svg>
+    <div
+      v-if="ring"
+      class="ring"
+      :style="{ width: `${painting.settings.size}px`, transform: `translate(${ring.x}px, ${ring.y}px)` }"
+    />
+    <slot name="over" />
+  </div>
+</template>
+
+<style scoped>
+.pane {
+  position: relative;
+  flex: 1;
+  min-width: 0;
+  overflow: hidden;
+  touch-action: none;
+  outline-offset: -2px;
+  contain: strict;
+}
+.picture {
+  position: absolute;
+}
+.magnified :deep(.sharp) {
+  image-rendering: pixelated;
+}
+.trace {
+  position: absolute;
+  width: 100%;
+  height: 100%;
+  fill: #fff2;
+  stroke: #fff;
+  stroke-dasharray: 4 3;
+  filter: drop-shadow(0 0 1px #000);
+  pointer-events: none;
+}
+.ring {
+  position: absolute;
+  aspect-ratio: 1;
+  translate: -50% -50%;
+  border: 1px solid #fffd;
+  border-radius: 50%;
+  box-shadow: 0 0 0 1px #0008;
+  pointer-events: none;
+  will-change: transform;
+  background: radial-gradient(circle, #fff 1px, #0008 1.5px, transparent 2.5px);
+}
+</style>

@@ -1,0 +1,136 @@
+/** What the pointer does in a pane: pans, zooms, or paints with the tool in hand. */
+import { useEventListener, useMagicKeys } from '@vueuse/core'
+import { computed, ref, shallowRef, type Ref } from 'vue'
+import type { Sheet } from '../../shared/api'
+import { usePainting, type Paintable } from '../masks/painting'
+import type { Dab, Point } from '../masks/shapes'
+import type { Viewport } from './viewport'
+
+interface Drag {
+  move(event: PointerEvent): void
+  end?(): unknown
+}
+
+export interface Surface {
+  viewport: Viewport
+  paintable?: Paintable
+  guide?: Sheet
+}
+
+/** A pen at its lightest draws this share of the brush's width. */
+const LIGHTEST = 0.15
+
+export function usePointer(
+  pane: Readonly<Ref<HTMLElement | null>>,
+  surface: Surface,
+): { cursor: Ref<string>; ring: Ref<Point | undefined>; trace: Ref<Point[]> } {
+  const painting = usePainting()
+  const { space, alt } = useMagicKeys()
+  const [drag, hover, trace] = [shallowRef<Drag>(), ref<Point>(), shallowRef<Point[]>([])]
+  let lastDab: Dab | undefined
+
+  const panning = computed(() => space.value || painting.toolName === 'hand')
+  const hasRing = computed(
+    () => !panning.value && Boolean(surface.paintable) && painting.tool.settings.includes('size'),
+  )
+
+  function pointOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = (pane.value as HTMLElement).getBoundingClientRect()
+    return { x: clientX - left, y: clientY - top }
+  }
+
+  function dabOf(event: PointerEvent): Dab {
+    const [{ x, y }, { left, top, width, height }] = [pointOf(event), surface.viewport.box]
+    const pressure = event.pointerType === 'pen' ? LIGHTEST + (1 - LIGHTEST) * event.pressure : 1
+    return { x: (x - left) / width, y: (y - top) / height, radius: (pressure * painting.settings.size) / 2 / width }
+  }
+
+  function pan(start: PointerEvent): Drag {
+    let last = start
+    return {
+      move(event) {
+        surface.viewport.panBy(event.clientX - last.clientX, event.clientY - last.clientY)
+        last = event
+      },
+    }
+  }
+
+  function paint(start: PointerEvent): Drag | undefined {
+    const { paintable, guide } = surface
+    const from = (start.shiftKey && hasRing.value && lastDab) || dabOf(start)
+    const isEraserEnd = start.button === 5
+    const stroke = paintable && guide && painting.begin(paintable, guide, from, start.altKey || isEraserEnd)
+    if (!stroke) return undefined
+    const move = (event: PointerEvent): void => {
+      const coalesced = event.getCoalescedEvents()
+      const events = coalesced.length > 0 ? coalesced : [event]
+      stroke.move(events.map(dabOf))
+      lastDab = dabOf(event)
+      const kept = painting.tool.trace === 'loop' ? trace.value : trace.value.slice(0, 1)
+      if (painting.tool.trace) trace.value = [...kept, pointOf(event)]
+    }
+    move(start)
+    return { move, end: () => stroke.end() }
+  }
+
+  function finish(): unknown {
+    const ending = drag.value
+    ;[drag.value, trace.value] = [undefined, []]
+    return ending?.end?.()
+  }
+
+  function abandon(): void {
+    ;[drag.value, trace.value] = [undefined, []]
+    painting.abandon()
+  }
+
+  useEventListener(pane, 'pointerdown', (event) => {
+    if (drag.value || event.button === 2) return
+    pane.value?.setPointerCapture(event.pointerId)
+    if (panning.value || event.button === 1) drag.value = pan(event)
+    else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
+    else drag.value = paint(event)
+  })
+  useEventListener(pane, 'pointermove', (event) => {
+    hover.value = pointOf(event)
+    drag.value?.move(event)
+  })
+  useEventListener(pane, 'pointerup', finish)
+  useEventListener(pane, 'pointercancel', abandon)
+  useEventListener(pane, 'pointerleave', () => (hover.value = undefined))
+  // While a stroke is wet, no shortcut may change what it is being painted on.
+  useEventListener(
+    'keydown',
+    (event) => {
+      if (!drag.value?.end) return
+      event.stopPropagation()
+      if (event.key === 'Escape') abandon()
+    },
+    { capture: true },
+  )
+  useEventListener(pane, 'dblclick', (event) => {
+    if (!panning.value) return
+    if (surface.viewport.fitted) surface.viewport.zoomTo(1, pointOf(event))
+    else surface.viewport.fit()
+  })
+  useEventListener(
+    pane,
+    'wheel',
+    (event) => {
+      event.preventDefault()
+      const { viewport } = surface
+      const turn = Math.sign(event.deltaY) * Math.min(25, Math.abs(event.deltaY))
+      if (event.ctrlKey || event.metaKey || event.altKey)
+        viewport.zoomTo(viewport.zoom * Math.exp(-turn / 100), pointOf(event))
+      else viewport.panBy(-event.deltaX, -event.deltaY)
+    },
+    { passive: false },
+  )
+
+  const cursor = computed(() => {
+    if (panning.value) return drag.value ? 'grabbing' : 'grab'
+    if (painting.toolName === 'zoom') return alt.value ? 'zoom-out' : 'zoom-in'
+    return !surface.paintable ? 'not-allowed' : hasRing.value ? 'none' : 'crosshair'
+  })
+  return { cursor, trace, ring: computed(() => (hasRing.value ? hover.value : undefined)) }
+}

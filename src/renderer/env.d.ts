@@ -1,0 +1,3 @@
+interface Window {
+  impasto?: import('../shared/bridge').Bridge<File>
+}

@@ -1,0 +1,78 @@
+/** Exports, done one at a time. The list is held in the window, so it outlives the engine. */
+import { defineStore } from 'pinia'
+import { computed, shallowReactive, shallowRef } from 'vue'
+import { messageOf } from '../../shared/errors'
+import type { Progress } from '../../shared/job'
+import { fileNameOf } from '../../shared/titles'
+import type { Watcher } from '../link/connection'
+import { useNotices } from '../shell/notices'
+
+export interface Job {
+  id: string
+  title: string
+  state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled'
+  progress?: Progress
+  /** The path that was written, or the reason why none was. */
+  outcome?: string
+  /** Returns the path. */
+  run(watcher: Required<Watcher>): Promise<string>
+  controller?: AbortController
+}
+
+export const isPending = ({ state }: Job): boolean => state === 'waiting' || state === 'running'
+
+export const useJobs = defineStore('jobs', () => {
+  const notices = useNotices()
+  const list = shallowRef<Job[]>([])
+  const shown = shallowRef(false)
+
+  async function perform(job: Job): Promise<void> {
+    const { signal } = (job.controller = new AbortController())
+    ;[job.state, job.progress] = ['running', undefined]
+    try {
+      job.outcome = await job.run({
+        signal,
+        onReport(report) {
+          if ('progress' in report) job.progress = report.progress
+          if ('note' in report) notices.note(report.note)
+        },
+      })
+      job.state = 'done'
+      if (!shown.value && !list.value.some(isPending)) notices.note(`Exported ${fileNameOf(job.outcome)}`)
+    } catch (error) {
+      ;[job.state, job.outcome] = signal.aborted ? ['cancelled', undefined] : ['failed', messageOf(error)]
+      if (!signal.aborted) shown.value = true
+    }
+  }
+
+  function advance(): void {
+    const next = list.value.find(({ state }) => state === 'waiting')
+    if (next && !list.value.some(({ state }) => state === 'running')) void perform(next).then(advance)
+  }
+
+  function add(title: string, run: Job['run']): void {
+    list.value = [...list.value, shallowReactive<Job>({ id: crypto.randomUUID(), title, run, state: 'waiting' })]
+    shown.value = true
+    advance()
+  }
+
+  function cancel(job: Job): void {
+    if (job.state === 'waiting') job.state = 'cancelled'
+    else job.controller?.abort()
+  }
+
+  function retry(job: Job): void {
+    ;[job.state, job.outcome] = ['waiting', undefined]
+    advance()
+  }
+
+  return {
+    list,
+    shown,
+    pending: computed(() => list.value.filter(isPending)),
+    add,
+    cancel,
+    retry,
+    clear: () => void (list.value = list.value.filter(isPending)),
+  }
+})

@@ -1,0 +1,122 @@
+/** Painting on whichever mask a workspace offers: the tool in hand, the wet stroke, and changes to a whole mask. */
+import { createEventHook } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed, reactive, ref, shallowRef } from 'vue'
+import { createCoverage, stretched } from '../../engine/imaging/coverage'
+import { frameOf, longSide, type Rectangle, type Size } from '../../engine/imaging/image'
+import type { Coverage, Sheet } from '../../shared/api'
+import { useMasks } from './masks'
+import { yielding, type Dab, type Wet } from './shapes'
+import { TOOLS, type ToolName, type ToolSettings } from './tools'
+
+/** A place in the project that holds a mask. */
+export interface Paintable {
+  key: string
+  /** That of a new mask. */
+  size: Size
+  mask?: string
+  /** Whether having no mask means everywhere, not nowhere. */
+  whole?: boolean
+  /** Masks that give way to this one. */
+  rivals: string[]
+  /** Makes one step of history. `replaced` takes each rival to its new id. */
+  store(label: string, mask: string | undefined, replaced: ReadonlyMap<string, string>): void
+  /** From a PNG file, and to one. */
+  import(path: string): Promise<void>
+  export(path: string): Promise<void>
+}
+
+/** Takes dabs as shares of the picture's width and height, and their radii as shares of its width. */
+export interface Stroke {
+  move(dabs: Dab[]): void
+  end(): Promise<void>
+}
+
+export const usePainting = defineStore('painting', () => {
+  const masks = useMasks()
+  const toolName = ref<ToolName>('hand')
+  const settings = reactive<ToolSettings>({ size: 64, hardness: 0.5, opacity: 1, tolerance: 0.2 })
+  const [subtracting, overlaid] = [ref(false), ref(false)]
+  /** What the Mask menu acts on. */
+  const active = shallowRef<Paintable>()
+  const wet = shallowRef<{ key: string; coverage: Coverage }>()
+  const laid = createEventHook<Rectangle>()
+
+  async function store(target: Paintable, label: string, coverage: Coverage): Promise<void> {
+    const replaced = new Map<string, string>()
+    for (const id of target.rivals) {
+      const rival = stretched(masks.peek(id) ?? (await masks.load(id)), coverage)
+      const left = yielding(rival, coverage)
+      if (left !== rival) replaced.set(id, masks.keep(left))
+    }
+    // A region that has been erased is as one that was never painted.
+    const isVoid = !target.whole && !coverage.samples.some(Boolean)
+    target.store(label, isVoid ? undefined : masks.keep(coverage), replaced)
+  }
+
+  const enlarged = (mask: Coverage, { size }: Paintable): Coverage =>
+    longSide(mask) < longSide(size) ? stretched(mask, size) : mask
+
+  async function transform(label: string, change: (mask: Coverage) => Coverage, target = active.value): Promise<void> {
+    if (!target) return
+    const mask = target.mask ? await masks.load(target.mask) : createCoverage(target.size, target.whole ? 255 : 0)
+    await store(target, label, change(enlarged(mask, target)))
+  }
+
+  /** `from` is where the stroke starts, and `reversed` turns painting into erasing and back. */
+  function begin(target: Paintable, guide: Sheet, from: Dab, reversed: boolean): Stroke | undefined {
+    const tool = TOOLS[toolName.value]
+    const erasing = (toolName.value === 'eraser' || subtracting.value) !== reversed
+    // On a layer with no mask yet, a brush shows it only where it paints, and an eraser hides it only there.
+    const found = target.mask ? masks.peek(target.mask) : createCoverage(target.size, erasing && target.whole ? 255 : 0)
+    if (!found || !tool.begin) return undefined
+    const original = enlarged(found, target)
+    const coverage = { ...original, samples: original.samples.slice() }
+    const paint: Wet = {
+      original,
+      coverage,
+      erasing,
+      opacity: tool.settings.includes('opacity') ? settings.opacity : 1,
+    }
+    const placed = ({ x, y, radius }: Dab): Dab => ({
+      x: x * coverage.width,
+      y: y * coverage.height,
+      radius: radius * coverage.width,
+    })
+    const gesture = tool.begin(paint, placed(from), settings, guide)
+
+    let state: 'fresh' | 'wet' = 'fresh'
+    const isAbandoned = (): boolean => state === 'wet' && wet.value?.coverage !== coverage
+    const show = (changed: Rectangle | undefined): void => {
+      if (!changed) return
+      const isFirst = state === 'fresh' && !target.mask && target.whole && !erasing
+      if (state === 'fresh') [state, wet.value] = ['wet', { key: target.key, coverage }]
+      void laid.trigger(isFirst ? frameOf(coverage) : changed)
+    }
+    return {
+      move: (dabs) => void (isAbandoned() || show(gesture.move(dabs.map(placed)))),
+      async end() {
+        if (isAbandoned()) return
+        show(gesture.end?.())
+        const isChanged = coverage.samples.some((value, at) => value !== original.samples[at])
+        if (isChanged) await store(target, tool.label, coverage)
+        wet.value = undefined
+      },
+    }
+  }
+
+  return {
+    toolName,
+    tool: computed(() => TOOLS[toolName.value]),
+    settings,
+    subtracting,
+    overlaid,
+    active,
+    wet,
+    onLaid: laid.on,
+    begin,
+    transform,
+    store,
+    abandon: () => void (wet.value = undefined),
+  }
+})

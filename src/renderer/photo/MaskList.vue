@@ -1,0 +1,103 @@
+<!-- All that can be painted on the selected layer. -->
+<script setup lang="ts">
+import { Check, X } from '@lucide/vue'
+import type { Layer, Region } from '../../shared/project'
+import { MASK_COMMANDS } from '../masks/commands'
+import { cssColour, LABEL_COLOURS } from '../masks/wash'
+import CommandButton from '../ui/CommandButton.vue'
+import EditableName from '../ui/EditableName.vue'
+import PanelSection from '../ui/PanelSection.vue'
+import { LAYER_COMMANDS } from './commands'
+import { paintOn } from './layer-edits'
+import MaskThumbnail from './MaskThumbnail.vue'
+import { protectionOf, regionMask, type Side } from './paintables'
+import { useSelection } from './selection'
+
+const { layer } = defineProps<{ layer: Layer }>()
+const selection = useSelection()
+
+function lackOf(region: Region): string {
+  const sides = (['photo', 'reference'] satisfies Side[]).filter((side) => !regionMask(region, layer, side))
+  return sides.length === 0 ? '' : sides.length === 2 ? 'Paint on both' : `Paint on ${sides[0]}`
+}
+
+const rename = (index: number, name: string): void =>
+  selection.changeLayer(({ regions }) => (regions[index].name = name), 'Rename region')
+const remove = (index: number): void =>
+  selection.changeLayer(({ regions }) => regions.splice(index, 1), 'Delete region')
+</script>
+
+<template>
+  <PanelSection title="Masks and regions">
+    <template #actions>
+      <CommandButton
+        v-for="command in [MASK_COMMANDS.invert, MASK_COMMANDS.feather, MASK_COMMANDS.overlay]"
+        :key="command.label"
+        :command
+      />
+    </template>
+    <ul>
+      <li class="item" :class="{ chosen: selection.target === 'mask' }">
+        <button
+          class="grow row own"
+          :aria-current="selection.target === 'mask'"
+          title="Where the layer shows"
+          @click="paintOn('mask')"
+        >
+          <MaskThumbnail :mask="layer.mask" :absent="255" />Layer mask
+        </button>
+      </li>
+      <li v-if="layer.kind === 'paint'" class="item" :class="{ chosen: selection.target === 'protect' }">
+        <button
+          class="grow row own"
+          :aria-current="selection.target === 'protect'"
+          title="Where the painting keeps the photo's detail"
+          @click="paintOn('protect')"
+        >
+          <MaskThumbnail :mask="protectionOf(layer)" />Protect detail
+        </button>
+      </li>
+      <li
+        v-for="(region, index) in layer.regions"
+        :key="region.label"
+        class="item"
+        :class="{ chosen: selection.target === region.label }"
+      >
+        <EditableName
+          :name="region.name"
+          :chosen="selection.target === region.label"
+          @choose="paintOn(region.label)"
+          @rename="rename(index, $event)"
+        >
+          <span class="thumbnail" :style="{ background: cssColour(LABEL_COLOURS[region.label]) }" />
+          <span class="clipped grow">{{ region.name }}</span>
+          <span v-if="lackOf(region)" class="muted figures">{{ lackOf(region) }}</span>
+          <Check v-else class="muted" />
+        </EditableName>
+        <button class="icon-button" :aria-label="`Delete ${region.name}`" @click="remove(index)"><X /></button>
+      </li>
+    </ul>
+    <button
+      class="button"
+      :disabled="!LAYER_COMMANDS.newRegion.enabled?.()"
+      title="Match a part of the photo with a part of the reference, such as sky with sky"
+      @click="LAYER_COMMANDS.newRegion.run()"
+    >
+      Match a region
+    </button>
+  </PanelSection>
+</template>
+
+<style scoped>
+ul {
+  margin: 0 -4px 4px;
+}
+.own {
+  align-self: stretch;
+  padding: 0 4px;
+}
+.thumbnail {
+  width: 28px;
+  height: 20px;
+}
+</style>

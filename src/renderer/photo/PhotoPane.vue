@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { REGION_SIDE } from '../../engine/imaging/coverage'
+import { withinSide } from '../../engine/imaging/image'
+import type { Scene } from '../../shared/project'
+import CanvasPane from '../canvas/CanvasPane.vue'
+import { usePanes } from '../canvas/panes'
+import SheetCanvas from '../canvas/SheetCanvas.vue'
+import SplitHandle from '../canvas/SplitHandle.vue'
+import { placeOf } from '../canvas/views'
+import MaskOverlay from '../masks/MaskOverlay.vue'
+import { usePainting } from '../masks/painting'
+import { LABEL_COLOURS, type Wash } from '../masks/wash'
+import { maskKey, ownPaintable, protectionOf, regionPaintable, regionWashes } from './paintables'
+import PaneMessage from './PaneMessage.vue'
+import PlateCanvas from './PlateCanvas.vue'
+import { usePreview } from './preview'
+import { canvasOf, useSelection } from './selection'
+
+const { scene } = defineProps<{ scene: Scene }>()
+const [selection, preview, panes, painting] = [useSelection(), usePreview(), usePanes(), usePainting()]
+
+const paintable = computed(() => {
+  const { layer, target } = selection
+  return (
+    layer &&
+    (typeof target === 'number' ? regionPaintable(scene, layer, target, 'photo') : ownPaintable(scene, layer, target))
+  )
+})
+
+/** Regions and protection cannot be seen in the result, so they are washed in while a tool that paints is in hand. */
+const washes = computed<Wash[]>(() => {
+  const { layer, target } = selection
+  if (!layer || !(painting.overlaid || (target !== 'mask' && painting.tool.begin))) return []
+  if (typeof target === 'number') return regionWashes(layer, 'photo')
+  const key = maskKey(layer, target)
+  return [
+    target === 'mask'
+      ? { key, mask: layer.mask, colour: LABEL_COLOURS[2], inverse: true }
+      : { key, mask: protectionOf(layer), colour: LABEL_COLOURS[7] },
+  ]
+})
+
+const clip = computed(() => {
+  const { frame, box } = preview.viewport
+  return `inset(0 ${box.width - ((panes.split ?? 0) * frame.width - box.left)}px 0 0)`
+})
+</script>
+
+<template>
+  <CanvasPane label="Photo" main :viewport="preview.viewport" :paintable :guide="preview.plates[0]?.photo">
+    <div v-if="preview.plates.length > 0" class="plates" :class="{ stale: preview.error }">
+      <PlateCanvas
+        :plate="preview.plates[0]"
+        :photo="selection.photo ?? scene.photo"
+        :glimpse="preview.glimpse"
+        :class="{ sharp: preview.plates.length === 1 && preview.viewport.views.length === 1 }"
+        @shown="preview.shown = $event"
+      />
+      <PlateCanvas
+        v-if="preview.plates[1] && !preview.glimpse"
+        class="sharp"
+        :plate="preview.plates[1]"
+        :photo="selection.photo ?? scene.photo"
+      />
+    </div>
+    <div v-if="panes.split !== undefined" class="plates" :style="{ clipPath: clip }">
+      <SheetCanvas
+        v-for="(plate, index) in preview.plates"
+        :key="index"
+        class="sharp"
+        :sheet="plate.photo"
+        :style="placeOf(plate.view)"
+      />
+    </div>
+    <MaskOverlay v-if="washes.length > 0" :washes :size="withinSide(canvasOf(scene), REGION_SIDE)" />
+    <template #over>
+      <SplitHandle v-if="panes.split !== undefined" v-model="panes.split" />
+      <slot />
+      <PaneMessage :scene :error="preview.error" :empty="preview.plates.length === 0" @retry="preview.retry" />
+    </template>
+  </CanvasPane>
+</template>
+
+<style>
+.plates {
+  position: absolute;
+  inset: 0;
+  & canvas {
+    background: repeating-conic-gradient(#3a3a3a 0 25%, #2c2c2c 0 50%) 0 0 / 16px 16px;
+  }
+  &.stale {
+    opacity: 0.3;
+  }
+}
+</style>

@@ -1,0 +1,94 @@
+<!-- A small picture of a scene. It is made only while it is in sight, and after the user's last change has settled. -->
+<script lang="ts">
+import { LRUCache } from 'lru-cache'
+import type { Sheet } from '../../shared/api'
+
+const made = new LRUCache<string, Sheet>({ maxSize: 80e6, sizeCalculation: ({ samples }) => samples.length })
+</script>
+
+<script setup lang="ts">
+import { ImageOff } from '@lucide/vue'
+import { useElementVisibility } from '@vueuse/core'
+import { computed, onWatcherCleanup, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { withinSide } from '../../engine/imaging/image'
+import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
+import type { Scene } from '../../shared/project'
+import SheetCanvas from '../canvas/SheetCanvas.vue'
+import { runJob } from '../link/connection'
+import { useMasks } from '../masks/masks'
+import { canvasOf } from './selection'
+
+const SIDE = 200
+const SETTLE_MILLISECONDS = 400
+
+const { scene } = defineProps<{ scene: Scene }>()
+const inSight = useElementVisibility(useTemplateRef('frame'))
+const [sheet, state] = [shallowRef<Sheet>(), ref<'stale' | 'fresh' | 'failed'>('stale')]
+
+const key = computed(() => {
+  const { photo, sources } = scene
+  const layers = shownLayers(photo).map((layer) => [
+    sources[layer.reference],
+    briefOf(layer),
+    mixingOf(layer),
+    layer.settings,
+  ])
+  return JSON.stringify([sources[photo.source], layers])
+})
+
+async function make(wanted: string, signal: AbortSignal): Promise<void> {
+  await useMasks().stored()
+  made.set(
+    wanted,
+    await runJob({ signal }, 'thumbnail', scene, withinSide(canvasOf(scene), SIDE * Math.ceil(devicePixelRatio))),
+  )
+  if (!signal.aborted) [sheet.value, state.value] = [made.get(wanted), 'fresh']
+}
+
+watch(
+  [key, inSight],
+  ([wanted]) => {
+    ;[sheet.value, state.value] = [made.get(wanted) ?? sheet.value, made.has(wanted) ? 'fresh' : 'stale']
+    if (made.has(wanted) || !inSight.value) return
+    const controller = new AbortController()
+    const start = (): void =>
+      void make(wanted, controller.signal).catch(() => controller.signal.aborted || (state.value = 'failed'))
+    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : 0)
+    onWatcherCleanup(() => {
+      clearTimeout(timer)
+      controller.abort()
+    })
+  },
+  { immediate: true },
+)
+</script>
+
+<template>
+  <span ref="frame" class="thumbnail" :data-state="state">
+    <ImageOff v-if="state === 'failed'" class="muted" />
+    <SheetCanvas v-else-if="sheet" :sheet />
+  </span>
+</template>
+
+<style>
+.thumbnail {
+  position: relative;
+  display: grid;
+  flex: none;
+  place-items: center;
+  overflow: hidden;
+  border-radius: 4px;
+  background: var(--raised);
+  & canvas {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+    object-fit: cover;
+    transition: opacity 0.2s;
+  }
+  &[data-state='stale'] canvas {
+    opacity: 0.45;
+    transition-delay: 0.6s;
+  }
+}
+</style>

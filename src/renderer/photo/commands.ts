@@ -1,0 +1,171 @@
+/** The commands of the Recolour and Paint workspaces. */
+import {
+  CopyCheck,
+  CopyPlus,
+  FolderOutput,
+  ImageMinus,
+  ImagePlus,
+  Paintbrush,
+  Palette,
+  Plus,
+  Trash2,
+} from '@lucide/vue'
+import { createEventHook } from '@vueuse/core'
+import { shallowRef } from 'vue'
+import { sourcesOf } from '../../shared/layers'
+import type { Layer, Photo, Scene } from '../../shared/project'
+import { useDocument } from '../document/document'
+import type { Command, CommandMenu } from '../shell/command'
+import { useDialogs } from '../shell/dialogs'
+import { useNotices } from '../shell/notices'
+import { choosePictures, relink, removePhoto } from './intake'
+import {
+  addLayer,
+  addRegion,
+  copiesOf,
+  deleteLayer,
+  duplicateLayer,
+  freeLabel,
+  hasRoom,
+  moveLayer,
+  setLayer,
+} from './layer-edits'
+import { protectionOf } from './paintables'
+import { useSelection } from './selection'
+
+/** Asks the layer list to edit the selected layer's name. */
+export const renaming = createEventHook<void>()
+
+const copied = shallowRef<Scene>()
+const photos = (): Photo[] => useDocument().committed.photos
+
+type Described = Omit<Command, 'run'>
+
+const onPhoto = (command: Described, run: (scene: Scene) => unknown): Command => ({
+  ...command,
+  enabled: () => Boolean(useSelection().scene) && (command.enabled?.() ?? true),
+  run: () => run(useSelection().scene as Scene),
+})
+
+const onLayer = (command: Described, run: (layer: Layer, index: number) => unknown): Command =>
+  onPhoto(
+    { ...command, enabled: () => Boolean(useSelection().layer) && (command.enabled?.() ?? true) },
+    ({ photo }) => {
+      const index = photo.layers.findIndex(({ id }) => id === useSelection().layer?.id)
+      return run(photo.layers[index], index)
+    },
+  )
+
+/** Replaces the layers of `targets`. Masks were painted for one photo, so the user says whether they suit the others. */
+async function giveLayers({ photo, sources }: Scene, targets: readonly Photo[], label: string): Promise<void> {
+  const isMasked = photo.layers.some(
+    (layer) => layer.mask ?? protectionOf(layer) ?? layer.regions.some(({ onPhoto }) => onPhoto),
+  )
+  const question = {
+    title: 'Copy the masks too?',
+    detail:
+      'Painted masks and regions suit photos that are framed alike. Without them, each layer covers the whole photo.',
+  }
+  const answer = isMasked
+    ? await useDialogs().ask({ ...question, answers: ['Settings only', 'With masks'] })
+    : 'Settings only'
+  if (!answer) return
+  useSelection().changePhoto((_, project) => {
+    for (const id of sourcesOf(photo))
+      if (id !== photo.source || photo.layers.some(({ reference }) => reference === id))
+        project.sources[id] ??= sources[id]
+    for (const target of project.photos)
+      if (targets.some(({ id }) => id === target.id)) target.layers = copiesOf(photo.layers, answer === 'With masks')
+  }, label)
+  if (targets.length > 1) useNotices().note(`Copied the layers to ${targets.length} photos`)
+}
+
+function stepPhoto({ photo }: Scene, by: number): void {
+  const next = photos()[photos().indexOf(photo) + by]
+  if (next) useSelection().select(next.id)
+}
+
+const several = (): boolean => photos().length > 1
+
+export const PHOTO_COMMANDS = {
+  addPhotos: { label: 'Add photos…', keys: 'CmdOrCtrl+Shift+O', icon: ImagePlus, run: () => choosePictures('photo') },
+  addReferences: { label: 'Add references…', keys: 'Shift+R', icon: Plus, run: () => choosePictures('reference') },
+  removePhoto: onPhoto({ label: 'Remove photo from project', icon: ImageMinus }, ({ photo }) => removePhoto(photo)),
+  relink: onPhoto({ label: 'Relink photo…' }, ({ photo }) => relink(photo.source)),
+  previous: onPhoto({ label: 'Previous photo', keys: 'CmdOrCtrl+Left', enabled: several }, (scene) =>
+    stepPhoto(scene, -1),
+  ),
+  next: onPhoto({ label: 'Next photo', keys: 'CmdOrCtrl+Right', enabled: several }, (scene) => stepPhoto(scene, 1)),
+  copy: onPhoto({ label: 'Copy settings', keys: 'CmdOrCtrl+Shift+C' }, (scene) => (copied.value = scene)),
+  paste: onPhoto(
+    { label: 'Paste settings', keys: 'CmdOrCtrl+Shift+V', enabled: () => Boolean(copied.value) },
+    ({ photo }) => giveLayers(copied.value as Scene, [photo], 'Paste settings'),
+  ),
+  copyToAll: onPhoto({ label: 'Copy settings to all photos', icon: CopyCheck, enabled: several }, (scene) =>
+    giveLayers(
+      scene,
+      photos().filter((photo) => photo !== scene.photo),
+      'Copy settings to all',
+    ),
+  ),
+  export: onPhoto({ label: 'Export…', keys: 'CmdOrCtrl+E' }, () => (useDialogs().sheet = 'export')),
+  exportAll: onPhoto(
+    { label: 'Export all…', keys: 'CmdOrCtrl+Shift+E', icon: FolderOutput, enabled: several },
+    () => (useDialogs().sheet = 'export all'),
+  ),
+} satisfies Record<string, Command>
+
+const selectLayer = (by: number) => (_: Layer, index: number) => {
+  const next = useSelection().photo?.layers[index + by]
+  if (next) useSelection().select(undefined, next.id)
+}
+
+export const LAYER_COMMANDS = {
+  newRecolour: {
+    label: 'New recolour layer',
+    keys: 'Shift+C',
+    icon: Palette,
+    enabled: hasRoom,
+    run: () => addLayer('recolour'),
+  },
+  newPaint: {
+    label: 'New paint layer',
+    keys: 'Shift+P',
+    icon: Paintbrush,
+    enabled: hasRoom,
+    run: () => addLayer('paint'),
+  },
+  duplicate: onLayer(
+    { label: 'Duplicate layer', keys: 'CmdOrCtrl+J', icon: CopyPlus, enabled: hasRoom },
+    duplicateLayer,
+  ),
+  remove: onLayer({ label: 'Delete layer', keys: 'Delete', otherKeys: ['Backspace'], icon: Trash2 }, deleteLayer),
+  rename: onLayer({ label: 'Rename layer', keys: 'F2' }, () => renaming.trigger()),
+  hide: onLayer({ label: 'Show or hide layer', keys: 'CmdOrCtrl+,' }, (layer) =>
+    setLayer(layer, { visible: !layer.visible }, 'Show or hide layer'),
+  ),
+  raise: onLayer({ label: 'Bring forward', keys: 'CmdOrCtrl+]' }, (_, index) => moveLayer(index, index + 1)),
+  lower: onLayer({ label: 'Send backward', keys: 'CmdOrCtrl+[' }, (_, index) => moveLayer(index, index - 1)),
+  above: onLayer({ label: 'Select layer above', keys: 'Alt+]' }, selectLayer(1)),
+  below: onLayer({ label: 'Select layer below', keys: 'Alt+[' }, selectLayer(-1)),
+  newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
+} satisfies Record<string, Command>
+
+const groupsOf = <Name extends string>(commands: Record<Name, Command>, ...groups: NoInfer<Name>[][]): Command[][] =>
+  groups.map((names) => names.map((name) => commands[name]))
+
+export const PHOTO_MENU: CommandMenu = {
+  label: 'Photo',
+  groups: groupsOf(PHOTO_COMMANDS, ['previous', 'next'], ['copy', 'paste', 'copyToAll'], ['relink', 'removePhoto']),
+}
+
+export const LAYER_MENU: CommandMenu = {
+  label: 'Layer',
+  groups: groupsOf(
+    LAYER_COMMANDS,
+    ['newRecolour', 'newPaint', 'duplicate', 'remove'],
+    ['rename', 'hide'],
+    ['raise', 'lower', 'above', 'below'],
+    ['newRegion'],
+  ),
+}

@@ -1,0 +1,85 @@
+/** The masks of the selected layer, as the tools take them. */
+import { REGION_SIDE } from '../../engine/imaging/coverage'
+import { withinSide } from '../../engine/imaging/image'
+import type { Layer, Region, Scene } from '../../shared/project'
+import { engine } from '../link/connection'
+import { useMasks } from '../masks/masks'
+import type { Paintable } from '../masks/painting'
+import { LABEL_COLOURS, type Wash } from '../masks/wash'
+import { newRegion } from './layer-edits'
+import { canvasOf, useSelection } from './selection'
+
+export type Side = 'photo' | 'reference'
+
+const MASK_SIDE = 2048
+
+export const maskKey = ({ id }: Layer, part: string | number = 'mask', side: Side = 'photo'): string =>
+  `${id} ${part} ${side}`
+
+export const regionMask = (region: Region, { reference = '' }: Layer, side: Side): string | undefined =>
+  side === 'photo' ? region.onPhoto : region.onReferences[reference]
+
+function setRegionMask(region: Region, { reference = '' }: Layer, side: Side, mask: string | undefined): void {
+  if (side === 'photo') region.onPhoto = mask
+  else if (mask) region.onReferences[reference] = mask
+  else delete region.onReferences[reference]
+}
+
+export const protectionOf = (layer: Layer): string | undefined => (layer.kind === 'paint' ? layer.protect : undefined)
+
+export function ownPaintable(scene: Scene, layer: Layer, part: 'mask' | 'protect'): Paintable {
+  const mask = part === 'mask' ? layer.mask : protectionOf(layer)
+  const store = (label: string, id: string | undefined): void =>
+    useSelection().changeLayer((draft) => Object.assign(draft, { [part]: id }), label)
+  return {
+    key: maskKey(layer, part),
+    size: withinSide(canvasOf(scene), part === 'mask' ? MASK_SIDE : REGION_SIDE),
+    mask,
+    whole: part === 'mask',
+    rivals: [],
+    store,
+    import: async (path) => store('Import mask', useMasks().keep(await engine.importMask(path))),
+    export: (path) => engine.exportMask(path, mask as string, canvasOf(scene), scene.sources),
+  }
+}
+
+/** Importing and exporting take all the regions of one picture together, as the label mask of the command line does. */
+export function regionPaintable(scene: Scene, layer: Layer, label: number, side: Side): Paintable {
+  const picture = scene.sources[side === 'photo' ? scene.photo.source : (layer.reference as string)]
+  const painted = layer.regions.flatMap((region) => {
+    const mask = regionMask(region, layer, side)
+    return mask ? [{ label: region.label, mask }] : []
+  })
+  const setEach = (step: string, maskFor: (region: Region, current?: string) => string | undefined): void =>
+    useSelection().changeLayer((draft) => {
+      for (const region of draft.regions)
+        setRegionMask(region, draft, side, maskFor(region, regionMask(region, draft, side)))
+    }, step)
+  return {
+    key: maskKey(layer, label, side),
+    size: withinSide(picture, REGION_SIDE),
+    mask: painted.find((each) => each.label === label)?.mask,
+    rivals: painted.filter((each) => each.label !== label).map(({ mask }) => mask),
+    store: (step, mask, replaced) =>
+      setEach(step, (region, current) =>
+        region.label === label ? mask : current && (replaced.get(current) ?? current),
+      ),
+    async import(path) {
+      const found = new Map(
+        (await engine.importRegions(path)).map((each) => [each.label, useMasks().keep(each.coverage)]),
+      )
+      const lacking = [...found.keys()].filter((each) => !layer.regions.some((region) => region.label === each))
+      useSelection().changeLayer(({ regions }) => regions.push(...lacking.map(newRegion)))
+      setEach('Import regions', (region) => found.get(region.label))
+    },
+    export: (path) => engine.exportRegions(path, painted, picture, scene.sources),
+  }
+}
+
+export function regionWashes(layer: Layer, side: Side): Wash[] {
+  return layer.regions.map((region) => ({
+    key: maskKey(layer, region.label, side),
+    mask: regionMask(region, layer, side),
+    colour: LABEL_COLOURS[region.label],
+  }))
+}

@@ -1,0 +1,122 @@
+/** What is shown of the selected photo: a draft at once, which then refines by itself until it is what would be exported. */
+import { until } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed, onWatcherCleanup, ref, shallowRef, watch } from 'vue'
+import { longSide } from '../../engine/imaging/image'
+import type { Report, Sheet, Stage } from '../../shared/api'
+import { messageOf } from '../../shared/errors'
+import type { Progress } from '../../shared/job'
+import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
+import type { Scene } from '../../shared/project'
+import { useViewport } from '../canvas/viewport'
+import { runJob } from '../link/connection'
+import { useNotices } from '../shell/notices'
+import { usePlates } from './plates'
+import { canvasOf, useSelection } from './selection'
+
+/** A painting in progress. */
+export interface Glimpse {
+  layer: string
+  sheet: Sheet
+}
+
+/** A glimpse of a refinement must be at least this large to be better than the draft. */
+const SHARP_ENOUGH = 480
+
+/** The same for two scenes whose slow work is the same. How the top layer is mixed is no part of that. */
+function workOf(scene: Scene | undefined): string | undefined {
+  if (!scene) return undefined
+  const { photo, sources } = scene
+  const layers = shownLayers(photo).map((layer, index, all) => [
+    sources[layer.reference],
+    briefOf(layer),
+    index < all.length - 1 && [mixingOf(layer), layer.settings],
+  ])
+  return JSON.stringify([sources[photo.source], photo.size, layers])
+}
+
+export const usePreview = defineStore('preview', () => {
+  const [selection, notices] = [useSelection(), useNotices()]
+  const viewport = useViewport(computed(() => (selection.scene ? canvasOf(selection.scene) : { width: 1, height: 1 })))
+  const [glimpse, progress] = [shallowRef<Glimpse>(), shallowRef<Progress>()]
+  const [refining, failure, attempt] = [ref(false), ref<string>(), ref(0)]
+  /** The picture as the overview last showed it. */
+  const shown = shallowRef<Sheet>()
+
+  const told = new Set<string>()
+  const listener = (smallest: number) => (report: Report) => {
+    if ('progress' in report) progress.value = report.progress
+    else if ('glimpse' in report)
+      glimpse.value =
+        longSide(report.glimpse) >= smallest ? { layer: report.layer, sheet: report.glimpse } : glimpse.value
+    else if (!told.has(report.note)) notices.note(report.note)
+    if ('note' in report) told.add(report.note)
+  }
+  const { plates, drawing, error, redraw } = usePlates(
+    () => selection.scene,
+    () => viewport.views,
+    listener(0),
+  )
+  const work = computed(() => workOf(selection.scene))
+  watch([plates, work], () => ([glimpse.value, progress.value] = [undefined, undefined]), { flush: 'sync' })
+  watch(
+    () => selection.photo?.id,
+    () => viewport.fit(),
+  )
+
+  async function refine(scene: Scene, signal: AbortSignal): Promise<void> {
+    for (const stage of ['preview', 'final'] satisfies Stage[]) {
+      await runJob(
+        { signal, onReport: listener(stage === 'preview' ? SHARP_ENOUGH : Infinity) },
+        'refine',
+        scene,
+        stage,
+      )
+      redraw()
+    }
+  }
+
+  // It starts once the draft is on the screen, and so never delays it.
+  watch([work, () => workOf(plates.value[0]?.scene), attempt], ([wanted, drawn]) => {
+    const controller = new AbortController()
+    onWatcherCleanup(() => controller.abort())
+    ;[refining.value, failure.value] = [
+      wanted !== undefined && wanted === drawn && plates.value[0].stage !== 'final',
+      undefined,
+    ]
+    const settle = (reason?: unknown): void => {
+      if (!controller.signal.aborted) [refining.value, failure.value] = [false, reason ? messageOf(reason) : undefined]
+    }
+    if (refining.value) refine(selection.scene as Scene, controller.signal).then(settle, settle)
+  })
+
+  /** Lets an export wait for the same work that is being done for the screen, and not do it twice. */
+  async function share(scene: Scene, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<void> {
+    const aborted = ref(signal.aborted)
+    signal.addEventListener('abort', () => (aborted.value = true))
+    const stop = watch(progress, (now) => now && onProgress(now))
+    await until(() => !aborted.value && refining.value && work.value === workOf(scene)).toBe(false)
+    stop()
+  }
+
+  function retry(): void {
+    redraw()
+    attempt.value++
+  }
+
+  return {
+    viewport,
+    plates,
+    glimpse,
+    shown,
+    progress,
+    drawing,
+    refining,
+    /** Why there is no picture, and why it is no further refined. */
+    error,
+    failure,
+    stage: computed(() => (workOf(plates.value[0]?.scene) === work.value ? plates.value[0]?.stage : undefined)),
+    share,
+    retry,
+  }
+})

@@ -1,0 +1,150 @@
+<script setup lang="ts">
+import { FileImage, History, ImagePlus } from '@lucide/vue'
+import dusk from '../../../resources/samples/dusk.jpg'
+import swirls from '../../../resources/samples/swirls.jpg'
+import { stemOf } from '../../shared/titles'
+import { useFiles } from '../document/files'
+import { choosePictures, startWithSamples } from '../photo/intake'
+
+const files = useFiles()
+const SAMPLES = [
+  { kind: 'recolour', picture: dusk, title: 'Recolour', words: 'Give a photo another’s colour and light' },
+  { kind: 'paint', picture: swirls, title: 'Paint', words: 'Paint it with another hand’s marks' },
+] as const
+const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+</script>
+
+<template>
+  <div class="welcome grow">
+    <div class="column sheet">
+      <div v-for="work in files.recoverable" :key="work.id" class="row recovery">
+        <History />
+        <p class="grow prose">
+          <strong>{{ work.title }}</strong> was left unsaved on {{ when.format(work.time) }}.
+        </p>
+        <button class="button quiet" @click="files.discard(work)">Discard</button>
+        <button class="button primary" @click="files.recover(work)">Recover</button>
+      </div>
+      <div class="dropzone">
+        <ImagePlus />
+        <h2>Drop photos here to begin</h2>
+        <p>JPEG, PNG, TIFF, WebP, AVIF or HEIC. They stay on this computer, and are never changed.</p>
+        <div class="row choices">
+          <button class="button primary large" @click="choosePictures('photo')">Choose photos…</button>
+          <button class="button large" @click="files.open()">Open project…</button>
+        </div>
+      </div>
+      <section aria-labelledby="samples">
+        <h2 id="samples" class="muted">Or try the samples</h2>
+        <div class="pairs">
+          <button
+            v-for="{ kind, picture, title, words } in SAMPLES"
+            :key="kind"
+            class="sample"
+            @click="startWithSamples(kind)"
+          >
+            <img :src="picture" alt="" />
+            <span class="row"
+              ><strong>{{ title }}</strong> <span class="muted">{{ words }}</span></span
+            >
+          </button>
+        </div>
+      </section>
+      <section v-if="files.recent.length > 0" aria-labelledby="recent">
+        <h2 id="recent" class="muted">Recent projects</h2>
+        <ul class="pairs recent">
+          <li v-for="path in files.recent" :key="path">
+            <button class="item" :title="path" @click="files.open(path)">
+              <FileImage class="muted" /><span class="figures">{{ stemOf(path) }}</span
+              ><span class="muted clipped">{{ path }}</span>
+            </button>
+          </li>
+        </ul>
+      </section>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.welcome {
+  display: flex;
+  padding: 24px;
+  overflow-y: auto;
+}
+.sheet {
+  gap: 24px;
+  width: min(100%, clamp(720px, 46vw, 880px));
+  min-height: auto;
+  margin: auto;
+}
+strong {
+  font-weight: 600;
+}
+.dropzone {
+  padding: clamp(32px, 6vh, 72px) 24px;
+  border-radius: 12px;
+  & > svg.lucide {
+    width: 36px;
+    height: 36px;
+    stroke-width: 1.1;
+  }
+  & h2 {
+    margin-top: 4px;
+    color: var(--text);
+    font-size: 20px;
+    line-height: 28px;
+    letter-spacing: -0.01em;
+  }
+}
+.choices {
+  margin-top: 16px;
+}
+section h2 {
+  margin-bottom: 12px;
+  font-weight: 500;
+}
+.pairs {
+  display: grid;
+  grid-template-columns: repeat(2, minmax(0, 1fr));
+  gap: 16px;
+}
+.sample {
+  overflow: hidden;
+  border-radius: 8px;
+  background: var(--panel);
+  & img {
+    display: block;
+    width: 100%;
+    aspect-ratio: 12 / 5;
+    object-fit: cover;
+    object-position: 50% 25%;
+  }
+  & .row {
+    padding: 12px;
+  }
+  &:hover {
+    background: var(--control);
+  }
+  &:focus-visible {
+    outline-offset: 2px;
+  }
+}
+.recent {
+  gap: 0 16px;
+  & .item {
+    gap: 8px;
+    width: 100%;
+    padding: 0 8px;
+    overflow: hidden;
+  }
+}
+.recovery {
+  gap: 12px;
+  padding: 12px 12px 12px 16px;
+  border-radius: 8px;
+  background: var(--raised);
+  & > svg {
+    color: var(--accent);
+  }
+}
+</style>

@@ -1,0 +1,90 @@
+/** Everything that the user can ask for is a command. Menus, buttons, shortcuts and their sheet all come from these. */
+import { createKeybindingsHandler } from 'tinykeys'
+import type { Component } from 'vue'
+import type { Menu } from '../../shared/bridge'
+
+export interface Command {
+  label: string
+  run(): unknown
+  /** As Electron writes an accelerator. */
+  keys?: string
+  /** More keys for the same, which no menu shows. */
+  otherKeys?: string[]
+  icon?: Component
+  enabled?(): boolean
+  checked?(): boolean
+}
+
+export interface CommandMenu {
+  label: string
+  groups: (Command | CommandMenu)[][]
+}
+
+export const isMac = navigator.userAgent.includes('Mac')
+
+export const commandsIn = ({ groups }: CommandMenu): Command[] =>
+  groups.flat().flatMap((entry) => ('groups' in entry ? commandsIn(entry) : entry))
+
+/** For the desktop's menu bar, in which a command goes by its label. */
+export const plainMenu = ({ label, groups }: CommandMenu): Menu => ({
+  label,
+  groups: groups.map((group) =>
+    group.map((entry) =>
+      'groups' in entry
+        ? plainMenu(entry)
+        : { label: entry.label, keys: entry.keys, enabled: entry.enabled?.() ?? true, checked: entry.checked?.() },
+    ),
+  ),
+})
+
+const SIGNS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓', '=': '+', '-': '−' }
+const MAC_SIGNS: Record<string, string> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥', Backspace: '⌫' }
+
+export function keysInWords(keys: string): string {
+  const signs: Record<string, string> = { ...SIGNS, ...(isMac ? MAC_SIGNS : { CmdOrCtrl: 'Ctrl' }) }
+  return keys
+    .split('+')
+    .map((key) => signs[key] ?? key)
+    .join(isMac ? '' : ' ')
+}
+
+/** Keys that Shift or a keyboard's layout would change go by their place. */
+const CODES: Record<string, string> = {
+  CmdOrCtrl: '$mod',
+  '[': 'BracketLeft',
+  ']': 'BracketRight',
+  '\\': 'Backslash',
+  '0': 'Digit0',
+  '1': 'Digit1',
+  ...Object.fromEntries(['Left', 'Right', 'Up', 'Down'].map((way) => [way, `Arrow${way}`])),
+}
+
+export const isTyping = (): boolean => document.activeElement?.matches('input[type=text], input[type=number]') ?? false
+
+/** A text field keeps its own keys, and a dialog or an open menu keeps all of them. */
+function isTaken({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  if (document.querySelector('dialog[open], [role=menu]')) return true
+  return isTyping() && !((ctrlKey || metaKey) && /^[soe]$/i.test(key))
+}
+
+export function shortcutHandler(commands: readonly Command[]): EventListener {
+  const bindings = commands.flatMap((command) =>
+    [command.keys ?? [], command.otherKeys ?? []].flat().map((keys) => {
+      const press = (event: KeyboardEvent): void => {
+        if (isTaken(event)) return
+        event.preventDefault()
+        // Leaving a field is what commits it.
+        if (isTyping()) (document.activeElement as HTMLElement).blur()
+        if (command.enabled?.() !== false) command.run()
+      }
+      return [
+        keys
+          .split('+')
+          .map((key) => CODES[key] ?? key)
+          .join('+'),
+        press,
+      ] as const
+    }),
+  )
+  return createKeybindingsHandler(Object.fromEntries(bindings))
+}

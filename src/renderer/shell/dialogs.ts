@@ -1,0 +1,32 @@
+/** Questions and file choices: in the system's own dialogs on the desktop, and in the page in a browser. */
+import { defineStore } from 'pinia'
+import { shallowRef, type ShallowRef } from 'vue'
+import type { Choice, Question } from '../../shared/bridge'
+
+export const PICTURES = {
+  name: 'Pictures',
+  extensions: ['jpg', 'jpeg', 'png', 'tif', 'tiff', 'webp', 'avif', 'heic', 'heif', 'gif'],
+}
+export const PROJECTS = { name: 'Impasto projects', extensions: ['impasto'] }
+
+type Pending<Request, Answer> = (Request & { answer(answer: Answer): void }) | undefined
+
+function pose<Request, Answer>(slot: ShallowRef<Pending<Request, Answer>>, request: Request): Promise<Answer> {
+  return new Promise<Answer>((answer) => (slot.value = { ...request, answer })).finally(() => (slot.value = undefined))
+}
+
+export const useDialogs = defineStore('dialogs', () => {
+  const question = shallowRef<Pending<Question, string | undefined>>()
+  const choice = shallowRef<Pending<Choice, string[]>>()
+  const sheet = shallowRef<'shortcuts' | 'export' | 'export all'>()
+
+  /** Undefined if the user cancels. */
+  async function ask<const Answer extends string>(asked: Question<Answer>): Promise<Answer | undefined> {
+    return (await (window.impasto?.ask(asked) ?? pose(question, asked))) as Answer | undefined
+  }
+
+  /** Empty if the user cancels. */
+  const choose = (wanted: Choice): Promise<string[]> => window.impasto?.choose(wanted) ?? pose(choice, wanted)
+
+  return { question, choice, sheet, ask, choose }
+})

@@ -1,0 +1,75 @@
+/** The menu bar. */
+import { Redo2, Undo2 } from '@lucide/vue'
+import { VIEW_MENU } from '../canvas/panes'
+import { useDocument } from '../document/document'
+import { useFiles } from '../document/files'
+import { MASK_MENU, TOOLS_MENU } from '../masks/commands'
+import { LAYER_MENU, PHOTO_COMMANDS, PHOTO_MENU } from '../photo/commands'
+import type { Command, CommandMenu } from './command'
+import { useDialogs } from './dialogs'
+
+const hasContent = (): boolean => Boolean(useDocument().work.path) || useDocument().work.unsaved
+
+export const UNDO: Command = {
+  label: 'Undo',
+  keys: 'CmdOrCtrl+Z',
+  icon: Undo2,
+  enabled: () => Boolean(useDocument().undoable),
+  run: () => useDocument().undo(),
+}
+export const REDO: Command = {
+  label: 'Redo',
+  keys: 'CmdOrCtrl+Shift+Z',
+  otherKeys: ['CmdOrCtrl+Y'],
+  icon: Redo2,
+  enabled: () => Boolean(useDocument().redoable),
+  run: () => useDocument().redo(),
+}
+
+export function menusNow(): CommandMenu[] {
+  const [files, document] = [useFiles(), useDocument()]
+  const recent = files.recent.map((path) => ({ label: path, run: () => files.open(path) }))
+  const step = (command: Command, name?: string): Command => ({
+    ...command,
+    label: `${command.label} ${name?.toLowerCase() ?? ''}`.trim(),
+  })
+  const packing: Command = {
+    label: 'Save with sources',
+    enabled: hasContent,
+    checked: () => document.committed.withSources,
+    run() {
+      document.edit('Save with sources', (project) => (project.withSources = !project.withSources))
+      return files.save()
+    },
+  }
+  const file = [
+    [
+      { label: 'Open project…', keys: 'CmdOrCtrl+O', run: () => files.open() },
+      { label: 'Open recent', groups: [recent] },
+      { label: 'Close project', enabled: hasContent, run: files.close },
+    ],
+    [PHOTO_COMMANDS.addPhotos, PHOTO_COMMANDS.addReferences],
+    [
+      { label: 'Save', keys: 'CmdOrCtrl+S', enabled: hasContent, run: () => files.save() },
+      { label: 'Save as…', keys: 'CmdOrCtrl+Shift+S', enabled: hasContent, run: () => files.save(true) },
+      packing,
+    ],
+    [PHOTO_COMMANDS.export, PHOTO_COMMANDS.exportAll],
+  ]
+  const shortcuts = {
+    label: 'Keyboard shortcuts',
+    keys: 'CmdOrCtrl+/',
+    otherKeys: ['Shift+?', 'F1'],
+    run: () => (useDialogs().sheet = 'shortcuts'),
+  }
+  return [
+    { label: 'File', groups: file },
+    { label: 'Edit', groups: [[step(UNDO, document.undoable), step(REDO, document.redoable)]] },
+    PHOTO_MENU,
+    LAYER_MENU,
+    MASK_MENU,
+    TOOLS_MENU,
+    VIEW_MENU,
+    { label: 'Help', groups: [[shortcuts]] },
+  ]
+}

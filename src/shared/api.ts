@@ -1,0 +1,137 @@
+/** What the studio's window may ask of the engine, and what the engine tells it meanwhile. */
+import type { Progress } from './job'
+import type { ExportSettings } from './parameters'
+import type { Project, Scene, Source, Sources } from './project'
+
+interface Size {
+  width: number
+  height: number
+}
+
+/** A painted mask: one byte a pixel, stretched over its picture whatever its size. */
+export interface Coverage extends Size {
+  samples: Uint8Array
+}
+
+/** Pixels for the screen: sRGB with alpha. */
+export interface Sheet extends Coverage {
+  channels: 4
+}
+
+/** One area of a picture that has been brought to `size`. */
+export interface View {
+  size: Size
+  area: Size & { left: number; top: number }
+}
+
+/** How finished a result is. `preview` has the layer's own quality, and `final` the canvas's full size too. */
+export const STAGES = ['draft', 'preview', 'final'] as const
+export type Stage = (typeof STAGES)[number]
+
+/** A view of a scene, layer by layer, as keys of sheets. */
+export interface Drawing {
+  stage: Stage
+  photo: string
+  layers: Record<'id' | 'effect' | 'composite', string>[]
+  /** Those that the window does not have. */
+  sheets: Record<string, Sheet>
+}
+
+/** A project as it is open. */
+export interface Work {
+  project: Project
+  path?: string
+  unsaved: boolean
+  /** Linked sources that are gone or changed. */
+  missing: string[]
+}
+
+export interface Recovery {
+  id: string
+  title: string
+  time: number
+}
+
+export interface Welcome {
+  /** What was open before the page was reloaded. */
+  work?: Work
+  /** A project named on the command line. */
+  opening?: string
+  recent: string[]
+  recoverable: Recovery[]
+}
+
+export type Access = 'read' | 'write' | 'folder'
+
+export interface Listing {
+  folder: string
+  /** From the root down to `folder`. */
+  trail: Record<'name' | 'path', string>[]
+  places: Record<'name' | 'path', string>[]
+  entries: { name: string; path: string; isFolder: boolean }[]
+}
+
+/** A file that the user named, or a folder in which a free name is found. */
+export type Destination = { path: string } | { folder: string; extension: string }
+
+export const SAMPLES = {
+  photos: ['lake', 'peaks'],
+  recolour: ['dusk', 'golden', 'moonlight'],
+  paint: ['swirls', 'dabs', 'ink'],
+} as const
+export type SampleName = (typeof SAMPLES)[keyof typeof SAMPLES][number]
+
+export interface FileCalls {
+  welcome(): Promise<Welcome>
+  linkPicture(path: string): Promise<Source>
+  embedPicture(name: string, contents: Uint8Array): Promise<Source>
+  embedSample(name: SampleName): Promise<Source>
+  /** Those of `sources` that lie, unchanged, in the folder of the file `beside`. */
+  findSources(sources: Sources, beside: string): Promise<Sources>
+
+  openProject(path: string): Promise<Work>
+  saveProject(path: string, project: Project): Promise<void>
+  autosave(work: Work): Promise<void>
+  recover(id: string): Promise<Work>
+  discardRecovery(id: string): Promise<void>
+
+  keepMask(id: string, coverage: Coverage): Promise<void>
+  loadMask(id: string): Promise<Coverage>
+  importMask(path: string): Promise<Coverage>
+  importRegions(path: string): Promise<{ label: number; coverage: Coverage }[]>
+  exportMask(path: string, mask: string, size: Size, sources: Sources): Promise<void>
+  exportRegions(path: string, masks: { label: number; mask: string }[], size: Size, sources: Sources): Promise<void>
+
+  /** These two stand in for native dialogs, and are refused where there are any. */
+  browse(folder?: string): Promise<Listing>
+  choose(access: Access, folder: string, names: string[]): Promise<string[]>
+}
+
+/** Work that takes time. Each call is given a ticket, by which it reports and is cancelled. */
+export interface Jobs {
+  /** Downloads the models that are missing. */
+  prepare(): Promise<void>
+  /** With the best results so far, and drafts where there are none. */
+  draw(scene: Scene, view: View, have: string[]): Promise<Drawing>
+  /** The same, but only the finished picture, and without delaying other work. */
+  thumbnail(scene: Scene, size: Size): Promise<Sheet>
+  refine(scene: Scene, stage: Stage): Promise<void>
+  /** Returns the file's path. */
+  export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
+}
+
+export interface JobCalls {
+  run<Name extends keyof Jobs>(ticket: string, name: Name, ...args: Parameters<Jobs[Name]>): ReturnType<Jobs[Name]>
+  cancel(ticket: string): void
+}
+
+export type Report = { progress: Progress } | { note: string } | { glimpse: Sheet; layer: string }
+
+export interface JobEvents {
+  report(ticket: string, report: Report): void
+}
+
+export type EngineCalls = FileCalls & JobCalls
+
+/** The code with which the engine closes a window's socket when another window takes its place. */
+export const REPLACED = 4000

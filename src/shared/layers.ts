@@ -1,0 +1,82 @@
+/** What a layer means: which of its settings take computing, and which only mix its result with what is beneath. */
+import { PAINT_LAYER, RECOLOUR, settingsFrom } from './parameters'
+import type { Layer, Photo, Project, Region } from './project'
+
+export const MOST_LAYERS = 64
+
+/** By Photoshop's names. */
+export const BLEND_MODES = [
+  'normal',
+  'darken',
+  'multiply',
+  'lighten',
+  'screen',
+  'overlay',
+  'soft light',
+  'hard light',
+  'difference',
+  'hue',
+  'saturation',
+  'color',
+  'luminosity',
+] as const
+export type BlendMode = (typeof BLEND_MODES)[number]
+
+export function newLayer(id: string, kind: Layer['kind'], reference?: string): Layer {
+  const common = { id, reference, visible: true, opacity: 1, blend: 'normal' as const, regions: [] }
+  return kind === 'paint'
+    ? { ...common, kind, name: 'Paint', settings: settingsFrom(PAINT_LAYER) }
+    : { ...common, kind, name: 'Recolour', settings: settingsFrom(RECOLOUR) }
+}
+
+export interface Mixing {
+  /** Fades the layer's result toward its content, before it is blended. */
+  strength: number
+  blend: BlendMode
+  opacity: number
+  mask?: string
+}
+
+export function mixingOf({ kind, settings, blend, opacity, mask }: Layer): Mixing {
+  return { strength: kind === 'recolour' ? settings.strength : 1, blend, opacity, mask }
+}
+
+export type ShownLayer = Layer & { reference: string }
+
+export const shownLayers = ({ layers }: Photo): ShownLayer[] =>
+  layers.filter((layer): layer is ShownLayer => layer.visible && layer.reference !== undefined)
+
+export type PairedRegion = Pick<Region, 'label'> & Record<'onPhoto' | 'onReference', string>
+
+/** A region counts once it is painted on both pictures. */
+export function pairedRegions({ regions, reference = '' }: Layer): PairedRegion[] {
+  return regions.flatMap(({ label, onPhoto, onReferences: { [reference]: onReference } }) =>
+    onPhoto && onReference ? [{ label, onPhoto, onReference }] : [],
+  )
+}
+
+/** All that a layer's slow work depends on, besides its two pictures. */
+export function briefOf(layer: Layer): unknown[] {
+  const own =
+    layer.kind === 'paint' ? [layer.settings, layer.protect ?? null] : [layer.settings.quality, layer.settings.seed]
+  return [layer.kind, pairedRegions(layer), ...own]
+}
+
+const given = (ids: (string | undefined)[]): string[] => [...new Set(ids)].filter((id) => id !== undefined)
+
+export const sourcesOf = ({ source, layers }: Photo): string[] =>
+  given([source, ...layers.map(({ reference }) => reference)])
+
+/** Those that its picture is made from. */
+export const shownSources = (photo: Photo): string[] => sourcesOf({ ...photo, layers: shownLayers(photo) })
+
+export const masksOf = ({ photos }: Pick<Project, 'photos'>): string[] =>
+  given(
+    photos
+      .flatMap(({ layers }) => layers)
+      .flatMap((layer) => [
+        layer.mask,
+        layer.kind === 'paint' ? layer.protect : undefined,
+        ...layer.regions.flatMap(({ onPhoto, onReferences }) => [onPhoto, ...Object.values(onReferences)]),
+      ]),
+  )

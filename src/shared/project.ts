@@ -1,0 +1,86 @@
+/** The project document: its types and their validation. Pixels are its evaluation, and are no part of it. */
+import { z } from 'zod'
+import { BLEND_MODES, MOST_LAYERS, sourcesOf } from './layers'
+import { PAINT, PAINT_LAYER, RECOLOUR, settingsFrom, type Parameters, type Settings } from './parameters'
+
+/** Ids also name files, so nothing else may pass for one. */
+export const Id = z.uuid()
+const Name = z.string().max(1000)
+const Side = z.int().positive()
+
+export const settingsSchema = <Declared extends Parameters>(declared: Declared): z.ZodType<Settings<Declared>> =>
+  z.looseObject({}).transform((given) => settingsFrom(declared, given))
+
+/** A picture file. One without a `path` was pasted or packed, and travels inside the project. */
+export const Source = z.object({
+  name: Name,
+  /** SHA-256 of the file. */
+  hash: z.hex().length(64),
+  width: Side,
+  height: Side,
+  path: z.string().optional(),
+})
+
+/** A part of the photo that takes its look from the part of the reference with the same label. */
+const Region = z.object({
+  /** Its colour in a label mask. Label 0, black, is all that is in no region. */
+  label: z.int().min(1).max(8),
+  name: Name,
+  onPhoto: Id.optional(),
+  /** By source, so that trying another reference loses no painting. */
+  onReferences: z.record(Id, Id),
+})
+
+const common = {
+  id: Id,
+  name: Name,
+  visible: z.boolean(),
+  opacity: z.number().min(0).max(1),
+  blend: z.enum(BLEND_MODES),
+  /** White where the layer shows. */
+  mask: Id.optional(),
+  reference: Id.optional(),
+  regions: z.array(Region).max(8),
+}
+
+const Layer = z.discriminatedUnion('kind', [
+  z.object({ ...common, kind: z.literal('recolour'), settings: settingsSchema(RECOLOUR) }),
+  z.object({ ...common, kind: z.literal('paint'), settings: settingsSchema(PAINT_LAYER), protect: Id.optional() }),
+])
+
+const Photo = z.object({
+  id: Id,
+  source: Id,
+  /** The long side of the canvas, if it is not the source's. */
+  size: z.int().min(PAINT.size.min).max(PAINT.size.max).optional(),
+  /** From the bottom up. Each layer's content is all that lies beneath it. */
+  layers: z.array(Layer).max(MOST_LAYERS),
+})
+
+export const Sources = z.record(Id, Source)
+
+export const Project = z
+  .object({
+    sources: Sources,
+    photos: z.array(Photo),
+    /** The shelf. */
+    references: z.array(Id),
+    /** Whether linked sources are packed into the file too. */
+    withSources: z.boolean(),
+  })
+  .refine(({ sources, photos, references }) =>
+    [...photos.flatMap(sourcesOf), ...references].every((id) => id in sources),
+  )
+
+/** All that one picture depends on. */
+export const Scene = z
+  .object({ photo: Photo, sources: Sources })
+  .refine(({ photo, sources }) => sourcesOf(photo).every((id) => id in sources))
+
+export type Source = z.infer<typeof Source>
+export type Sources = z.infer<typeof Sources>
+export type Region = z.infer<typeof Region>
+export type Layer = z.infer<typeof Layer>
+export type Photo = z.infer<typeof Photo>
+export type Project = z.infer<typeof Project>
+export type Scene = z.infer<typeof Scene>

@@ -1,0 +1,18 @@
+/** What things are called on the screen. */
+import type { Work } from './api'
+
+export const fileNameOf = (path: string): string => path.split(/[/\\]/).at(-1) ?? path
+
+export const stemOf = (path: string): string => fileNameOf(path).replace(/(?<=.)\.[^.]*$/, '')
+
+export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)
+
+/** An unsaved project goes by its first photo. */
+export function titleOf({ project: { photos, sources }, path }: Pick<Work, 'project' | 'path'>): string {
+  return stemOf(path ?? (photos.length > 0 ? sources[photos[0].source].name : 'Untitled'))
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
+  return `${Math.floor(Math.round(seconds) / 60)} min ${Math.round(seconds) % 60} s`
+}

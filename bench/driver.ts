@@ -93,6 +93,10 @@ export class Artist {
 
   /** From shares of a pane's picture to the page. */
   async locate(pane: string, places: Place[]): Promise<Place[]> {
+    // A pane that has just changed size settles in the next frame.
+    await this.page.evaluate(
+      () => new Promise((settled) => requestAnimationFrame(() => requestAnimationFrame(settled))),
+    )
     const box = await this.page.getByRole('group', { name: pane, exact: true }).locator('canvas').first().boundingBox()
     if (!box) throw new Error(`The ${pane} pane shows no picture`)
     return places.map(([x, y]) => [box.x + x * box.width, box.y + y * box.height])

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -8,6 +8,7 @@ import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
 import { prepareInputs } from './inputs'
 import { paintCases, recolourCases, timeCases } from './speed'
+import { timeStudio } from './studio'
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
@@ -32,6 +33,7 @@ try {
   for (const device of devices) {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
+    if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1

@@ -1,5 +1,5 @@
 /** The desktop app: one window over one engine, which it starts and stops. */
-import { statSync } from 'node:fs'
+import { mkdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { app, dialog } from 'electron'
 import { dataFolder } from '../engine/service/studio/sessions'
@@ -43,7 +43,9 @@ function fail(error: unknown): never {
   process.exit(1)
 }
 
-app.setPath('userData', join(dataFolder(), 'desktop'))
+const profile = join(dataFolder(), 'desktop')
+mkdirSync(profile, { recursive: true })
+app.setPath('userData', profile)
 app.enableSandbox()
 
 if (app.requestSingleInstanceLock({ files: filesAmong(process.argv) })) {

@@ -1,8 +1,7 @@
 /** A locked-down window, where the user last left it. */
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron'
-import writeFileAtomic from 'write-file-atomic'
 
 interface Placement {
   bounds: Rectangle
@@ -38,7 +37,7 @@ export function createWindow(preload: string): BrowserWindow {
   if (placement?.maximized) window.maximize()
   window.on('close', () => {
     const now: Placement = { bounds: window.getNormalBounds(), maximized: window.isMaximized() }
-    void writeFileAtomic(placementPath(), JSON.stringify(now)).catch(() => {})
+    writeFileSync(placementPath(), JSON.stringify(now))
   })
 
   const { webContents } = window

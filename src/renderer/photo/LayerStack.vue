@@ -25,7 +25,7 @@ const rows = computed(() => scene.photo.layers.map((layer, index) => ({ layer, i
 const [dragged, over] = [ref<number>(), ref<number>()]
 const { newRecolour, newPaint, duplicate, remove } = LAYER_COMMANDS
 
-renaming.on(() => names.value?.find((name) => name.chosen)?.edit())
+renaming.on(() => names.value?.map((name) => name.editIfChosen()))
 
 function dropSide(index: number): string | undefined {
   if (dragged.value === undefined || over.value !== index || dragged.value === index) return undefined

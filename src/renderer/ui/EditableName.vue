@@ -2,7 +2,7 @@
 <script setup lang="ts">
 import { nextTick, ref, useTemplateRef } from 'vue'
 
-const { name } = defineProps<{ name: string; chosen: boolean }>()
+const { name, chosen } = defineProps<{ name: string; chosen: boolean }>()
 const emit = defineEmits<{ choose: []; rename: [name: string] }>()
 const editing = ref(false)
 const [input, button] = [useTemplateRef('input'), useTemplateRef('button')]
@@ -10,6 +10,7 @@ const [input, button] = [useTemplateRef('input'), useTemplateRef('button')]
 async function edit(): Promise<void> {
   editing.value = true
   await nextTick()
+  input.value?.focus()
   input.value?.select()
 }
 
@@ -21,7 +22,7 @@ async function finish(keep: boolean, refocus: boolean): Promise<void> {
   if (refocus) button.value?.focus()
 }
 
-defineExpose({ edit })
+defineExpose({ editIfChosen: () => chosen && edit() })
 </script>
 
 <template>

@@ -8,7 +8,7 @@ const MIGRATIONS: ((project: unknown) => unknown)[] = []
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1
 
-const Stored = z.object({ format: z.literal('impasto'), version: z.int().positive(), project: z.unknown() })
+const Stored = z.object({ format: z.literal('impasto'), version: z.int().positive(), project: z.unknown().optional() })
 
 export const toStored = (project: Project): z.infer<typeof Stored> => ({
   format: 'impasto',

@@ -11,9 +11,9 @@ import type { Launch } from './supervisor'
 
 const LANES = {
   draft: { niceness: 0, memoryBytes: 500e6 },
-  thumbnails: { niceness: 8, memoryBytes: 250e6 },
-  refine: { niceness: 10, memoryBytes: 400e6 },
-  export: { niceness: 15, memoryBytes: 400e6 },
+  thumbnails: { niceness: 5, memoryBytes: 250e6 },
+  refine: { niceness: 6, memoryBytes: 400e6 },
+  export: { niceness: 8, memoryBytes: 400e6 },
 }
 type LaneName = keyof typeof LANES
 

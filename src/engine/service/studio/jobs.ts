@@ -18,7 +18,7 @@ function pathFor({ photo, sources }: Scene, destination: Destination): string {
   const { name } = parse(sources[photo.source].name.replaceAll('\\', '/'))
   for (let count = 1; ; count++) {
     const path = join(destination.folder, `${name}${count > 1 ? ` ${count}` : ''}.${destination.extension}`)
-    if (!existsSync(path)) return path
+    if (!existsSync(path) && !linksOf(sources).includes(path)) return path
   }
 }
 

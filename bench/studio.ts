@@ -1,0 +1,95 @@
+/** How the studio answers, with a 24 megapixel photo in a 1920 x 1080 window that is drawn without a GPU. */
+import { join } from 'node:path'
+import { modelsFolder } from '../src/engine/nn/model-store'
+import { Artist, descendantsOf, launchBrowser, serveStudio, type Place, type Served } from './driver'
+import type { Inputs } from './inputs'
+import { installProbes, longestFrame, responseTime, sliderRate, strokeTimes } from './probes'
+
+type Note = (name: string, value: number, unit: string, budget: { most: number } | { least: number }) => void
+
+const ZIGZAG: Place[] = [
+  [0.1, 0.1],
+  [0.9, 0.2],
+  [0.1, 0.3],
+  [0.9, 0.35],
+]
+/** How long a user takes to look at a result. */
+const PAUSE = 3000
+
+async function timeStroke(artist: Artist, name: string, note: Note): Promise<void> {
+  const times = await strokeTimes(artist.page, () => artist.drag('Photo', ZIGZAG, { steps: 40 }))
+  note(`${name}, 95th percentile`, times.sort((a, b) => a - b)[Math.floor(0.95 * times.length)], 'ms', { most: 16 })
+}
+
+async function session(artist: Artist, served: Served, inputs: Inputs, note: Note): Promise<void> {
+  const { page } = artist
+  const rest = (): Promise<void> => artist.reaches('final').then(() => page.waitForTimeout(PAUSE))
+  await artist.add('photos', await inputs.photo(6000))
+  await rest()
+  note(
+    'Recolour draft, from a new reference',
+    await responseTime(page, () => artist.add('references', inputs.reference)),
+    'ms',
+    { most: 300 },
+  )
+  await rest()
+  for (const slider of ['Opacity', 'Strength'])
+    note(`${slider} slider`, await sliderRate(page, slider), 'frames/s', { least: 30 })
+  await rest()
+
+  await page.keyboard.press('e')
+  await timeStroke(artist, 'Stroke on a layer mask', note)
+  await page.keyboard.press('w')
+  await timeStroke(artist, 'Edge-aware stroke', note)
+  await page.keyboard.press('Control+d')
+  await artist.button('Match a region').click()
+  await page.keyboard.press('b')
+  await rest()
+  await timeStroke(artist, 'Stroke on a region', note)
+  await rest()
+  note('Recolour draft, from a region stroke', await responseTime(page, () => artist.drag('Reference', ZIGZAG)), 'ms', {
+    most: 300,
+  })
+  await artist.button('Done').click()
+  await rest()
+
+  await artist.button('Paint').click()
+  await page.waitForTimeout(PAUSE)
+  note("A painting's first preview", await responseTime(page, () => artist.add('references', inputs.art)), 'ms', {
+    most: 1000,
+  })
+  await artist.reaches('draft')
+  note('Opacity slider, during a painting', await sliderRate(page, 'Opacity'), 'frames/s', { least: 30 })
+  await page.keyboard.press('e')
+  await timeStroke(artist, 'Stroke during a painting', note)
+  note('Longest frame in 20 s of painting', await longestFrame(page, 20), 'ms', { most: 200 })
+  const megabytes = descendantsOf(served.process.pid).reduce((sum, each) => sum + each.megabytes, 0)
+  note("The engine's memory by then", megabytes, 'MB', { most: 3000 })
+}
+
+/** Prints a table. Returns whether every figure was within its budget. */
+export async function timeStudio(inputs: Inputs, device: string): Promise<boolean> {
+  console.log(`\n| Studio on ${device} | Measured | Budget |\n| --- | --- | --- |`)
+  let allWithin = true
+  const note: Note = (name, value, unit, budget) => {
+    const [within, limit] =
+      'most' in budget ? [value <= budget.most, budget.most] : [value >= budget.least, budget.least]
+    console.log(`| ${name} | ${value.toFixed(0)} ${unit} | ${within ? 'within' : 'MISSES'} ${limit} ${unit} |`)
+    allWithin &&= within
+  }
+  const folders = {
+    IMPASTO_DATA: join(inputs.folder, 'data'),
+    IMPASTO_CACHE: join(inputs.folder, 'cache'),
+    IMPASTO_MODELS: modelsFolder(),
+  }
+  const [served, browser] = await Promise.all([serveStudio(folders, ['--device', device]), launchBrowser()])
+  try {
+    const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } })
+    await installProbes(page)
+    await page.goto(served.address)
+    await session(new Artist(page), served, inputs, note)
+  } finally {
+    await Promise.all([browser.close(), served.stop()])
+  }
+  return allWithin
+}

@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { fileURLToPath } from 'node:url'
+import { _electron } from '@playwright/test'
+import { expect, onTestFinished, test } from 'vitest'
+import { Artist } from '../../bench/driver'
+import { computer, see } from '../support/studio'
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+
+test('the desktop app launches, talks over its bridge, stays single, asks, and quits with its engine', async (context) => {
+  if (!existsSync(`${ROOT}/node_modules/electron/path.txt`) && !process.env.IMPASTO_TEST_ELECTRON) {
+    console.warn("Skipped the desktop app's test: needs Electron's binary, from `npx install-electron`")
+    context.skip()
+  }
+  const { at, env: own } = await computer()
+  const env = { ...process.env, ...own, IMPASTO_NODE: process.execPath, IMPASTO_DEVICE: 'cpu-float32' }
+  const app = await _electron.launch({ args: [ROOT], env })
+  const child = app.process()
+  onTestFinished(() => child.kill())
+  const page = await app.firstWindow()
+  const artist = new Artist(page)
+  await see(page.getByText('Drop photos here')).toBeVisible()
+  const address = page.url()
+
+  expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.impasto).sort()])).toEqual([
+    'undefined',
+    'undefined',
+    ['adopt', 'ask', 'choose', 'close', 'listen', 'show'],
+  ])
+  expect(await page.evaluate(() => window.open('about:blank'))).toBe(null)
+
+  // A native menu leads to a native dialog, whose choice the engine may then read.
+  await app.evaluate(({ dialog, Menu }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
+    const file = Menu.getApplicationMenu().items.find(({ label }) => label === 'File')
+    file.submenu.items.find(({ label }) => label === 'Add photos…').click()
+  }, at('noon.png'))
+  await artist.reaches('final')
+
+  const answerWith = (label) =>
+    app.evaluate(({ dialog }, wanted) => {
+      globalThis.asked = []
+      dialog.showMessageBox = async (_, { message, buttons }) => (
+        globalThis.asked.push(message),
+        { response: buttons.indexOf(wanted) }
+      )
+    }, label)
+  await answerWith('Reference')
+  const second = spawn(createRequire(import.meta.url)('electron'), [ROOT, at('dusk.png')], { env })
+  expect((await once(second, 'exit'))[0]).toBe(0)
+  await see(artist.button('Dusk')).toBeVisible()
+
+  await answerWith('Cancel')
+  await app.evaluate(({ app }) => app.quit())
+  await expect.poll(() => app.evaluate(() => globalThis.asked)).toEqual(['Save the changes to “noon”?'])
+  await answerWith('Don’t save')
+  const exited = once(child, 'exit')
+  await app.evaluate(({ app }) => app.quit())
+  await exited
+  await expect(fetch(address)).rejects.toThrow()
+  expect(readdirSync(at('.data', 'sessions'))).toEqual([])
+  expect(existsSync(at('.data', 'desktop', 'window.json'))).toBe(true)
+})

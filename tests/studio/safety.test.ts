@@ -34,6 +34,7 @@ test('killing the engine in the middle of a job loses nothing', async (context) 
   for (const { pid } of [engine, ...lanes]) process.kill(pid, 'SIGKILL')
   await see(page.getByText('The engine is restarting')).toBeVisible()
   await paintMask(artist)
+  await artist.button('Jobs').click()
   await see(jobsThatAre(page, 'done')).toHaveCount(1, { timeout: 100_000 })
   expect(descendantsOf(served.process.pid)[0].pid).not.toBe(engine.pid)
 

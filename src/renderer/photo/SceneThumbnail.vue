@@ -53,7 +53,7 @@ watch(
     const controller = new AbortController()
     const start = (): void =>
       void make(wanted, controller.signal).catch(() => controller.signal.aborted || (state.value = 'failed'))
-    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : 0)
+    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : SETTLE_MILLISECONDS / 10)
     onWatcherCleanup(() => {
       clearTimeout(timer)
       controller.abort()

@@ -33,8 +33,16 @@ export interface Setting<Layer = ShownLayer> {
 }
 
 /** A recolour draft looks at this many pixels, and a painting's preview has this span. */
-const DRAFT_PIXELS = 60_000
+const DRAFT_PIXELS = 40_000
 const STUDY_SPAN = 2 * PREVIEW_SPAN
+
+/** Drafts are made from one small copy of the content, since each shrinking of a large photo takes as long as a draft. */
+export const sketchOf = (content: Rendering): Promise<Picture> =>
+  content.at(wholeOf(scaled(content, Math.min(1, PREVIEW_SPAN / spanOf(content)))))
+
+function sketched({ content, ...setting }: Setting): Setting {
+  return { ...setting, content: { ...content, at: async (portion) => portionOf(await sketchOf(content), portion) } }
+}
 
 /** The photo and the reference as the methods take them, with their regions. */
 async function subjects({ layer, content, reference, workshop }: Setting, pixels: number): Promise<[Subject, Subject]> {
@@ -58,15 +66,27 @@ async function subjects({ layer, content, reference, workshop }: Setting, pixels
 
 /** The most finished result that is at hand, or else a new one at the floor. Stages with one `plan` share a result. */
 async function settle<Plan, Result extends object>(
-  { layer, content, reference, floor, workshop: { results } }: Setting,
+  setting: Setting,
   planFor: (stage: Stage) => Plan,
-  make: (plan: Plan) => Promise<Result>,
+  make: (plan: Plan, setting: Setting) => Promise<Result>,
 ): Promise<{ key: string; stage: Stage; result: Result }> {
-  const keyFor = (stage: Stage): string => keyOf(content.key, reference.hash, briefOf(layer), planFor(stage))
+  const {
+    layer,
+    content,
+    reference,
+    floor,
+    workshop: { results },
+  } = setting
+  const keyFor = (stage: Stage): string =>
+    keyOf(content.key, reference.hash, briefOf(layer), planFor(stage), stage === 'draft')
   const allowed = STAGES.slice(STAGES.indexOf(floor))
   const key = keyFor(allowed.findLast((stage) => results.has(keyFor(stage))) ?? floor)
   const stage = allowed.findLast((each) => keyFor(each) === key) ?? floor
-  return { key, stage, result: await results.keep(key, () => make(planFor(stage))) }
+  return {
+    key,
+    stage,
+    result: await results.keep(key, () => make(planFor(stage), stage === 'draft' ? sketched(setting) : setting)),
+  }
 }
 
 async function recolouring(setting: Setting<ShownLayer & { kind: 'recolour' }>): Promise<Effect> {
@@ -76,8 +96,8 @@ async function recolouring(setting: Setting<ShownLayer & { kind: 'recolour' }>):
     stage === 'draft'
       ? { quality: 'draft', pixels: DRAFT_PIXELS }
       : { quality: layer.settings.quality, pixels: analysedPixels(pairedRegions(layer).length > 0) }
-  const { key, stage, result } = await settle(setting, planFor, async ({ quality, pixels }) =>
-    fitRecolouring(...(await subjects(setting, pixels)), RECIPES[quality], seed, workshop.runtime, workshop.observer),
+  const { key, stage, result } = await settle(setting, planFor, async ({ quality, pixels }, staged) =>
+    fitRecolouring(...(await subjects(staged, pixels)), RECIPES[quality], seed, workshop.runtime, workshop.observer),
   )
   const blend = { strength: 1, keepColour, keepLuminance }
   return {
@@ -88,7 +108,7 @@ async function recolouring(setting: Setting<ShownLayer & { kind: 'recolour' }>):
 }
 
 async function painting(setting: Setting<ShownLayer & { kind: 'paint' }>): Promise<Effect> {
-  const { layer, content, reference, canvas, workshop } = setting
+  const { layer, reference, canvas, workshop } = setting
   const planFor = (stage: Stage): { quality: Quality; size: Size } => {
     const span = { draft: PREVIEW_SPAN, preview: STUDY_SPAN, final: Infinity }[stage]
     return {
@@ -96,8 +116,9 @@ async function painting(setting: Setting<ShownLayer & { kind: 'paint' }>): Promi
       size: scaled(canvas, Math.min(1, span / spanOf(canvas), PAINT.size.max / longSide(canvas))),
     }
   }
-  const { key, stage, result } = await settle(setting, planFor, async (plan) => {
-    const [subject, exemplar] = await subjects(setting, ANALYSED_PIXELS)
+  const { key, stage, result } = await settle(setting, planFor, async (plan, staged) => {
+    const { content } = staged
+    const [subject, exemplar] = await subjects(staged, ANALYSED_PIXELS)
     const mask = layer.protect === undefined ? undefined : await workshop.assets.mask(layer.protect)
     const commission = {
       ...layer.settings,

@@ -67,6 +67,8 @@ export class Dispatcher {
   private readonly checks: Checks
   private readonly device: Promise<DeviceName>
   private downloading?: Promise<unknown>
+  /** The latest draw. Other work waits for it, so that a draft has the processor to itself. */
+  private drawing?: Promise<unknown>
 
   constructor(
     private readonly launch: Launch,
@@ -92,7 +94,8 @@ export class Dispatcher {
     const run = (ticket: string, name: keyof Jobs, ...args: unknown[]): Promise<unknown> => {
       this.reporters.set(ticket, report)
       const job = this.run(ticket, z.enum(Object.keys(LANE_OF) as (keyof Jobs)[]).parse(name), args)
-      if (name === 'prepare') this.downloading = job.then(() => this.warm()).catch(() => {})
+      if (name === 'prepare') this.downloading = job.then(() => void this.warm()).catch(() => {})
+      if (name === 'draw') this.drawing = job.catch(() => {})
       return job.finally(() => this.reporters.delete(ticket))
     }
     const cancelAll = (): void => this.reporters.forEach((owner, ticket) => owner === report && cancel(ticket))
@@ -105,13 +108,19 @@ export class Dispatcher {
 
   private async warm(): Promise<void> {
     const sample = join(this.launch.dist, '../resources/samples/dusk.jpg')
-    this.lanes.draft.calls.warm(WARMING, await this.setupOf('draft'), sample).catch(() => {})
+    const setup = await this.setupOf('draft')
+    await this.drawing
+    await this.lanes.draft.calls
+      .warm(WARMING, setup, sample)
+      .catch((error: Error) => (error.name === 'AbortError' ? this.warm() : undefined))
   }
 
   private async run(ticket: string, name: keyof Jobs, given: unknown[]): Promise<unknown> {
     const args = await (this.checks[name] as (...args: unknown[]) => Promise<[Scene?]>)(...given)
     const [lane, setup] = [LANE_OF[name], await this.setupOf(LANE_OF[name])]
     if (needsModels(name, args[0])) await this.downloading
+    if (name === 'draw') this.lanes.draft.cancel(WARMING)
+    else if (name !== 'prepare') await this.drawing
     if (!this.reporters.has(ticket)) throw new DOMException('The job was cancelled.', 'AbortError')
     return this.lanes[lane].calls.run(ticket, setup, name, args)
   }

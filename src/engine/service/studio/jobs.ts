@@ -7,6 +7,7 @@ import { wholeOf } from '../../imaging/image'
 import { checkOutputs } from '../../media/files'
 import { sheetOf } from '../../media/sheets'
 import { linksOf } from '../project/archive'
+import { sketchOf } from '../project/effects'
 import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
@@ -27,7 +28,7 @@ export function jobsIn(workshop: Workshop): Jobs {
     prepare: () => fetchModels(workshop.observer),
 
     async draw(scene, view, have) {
-      const { stage, photo, steps } = await evaluate(scene, 'draft', workshop)
+      const { stage, photo, steps, picture } = await evaluate(scene, 'draft', workshop)
       const sheets: Drawing['sheets'] = {}
       const send = async (rendering: Rendering): Promise<string> => {
         const key = portionKey(rendering.key, view)
@@ -37,6 +38,8 @@ export function jobsIn(workshop: Workshop): Jobs {
       const drawing: Drawing = { stage, photo: await send(photo), layers: [], sheets }
       for (const { layer, effect, composite } of steps)
         drawing.layers.push({ id: layer.id, effect: await send(effect), composite: await send(composite) })
+      // Ready for the next layer, which a bare photo is about to be given.
+      if (steps.length === 0) await sketchOf(picture)
       return drawing
     },
 

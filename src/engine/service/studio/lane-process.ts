@@ -1,23 +1,21 @@
 /** The inside of a lane. It keeps its network sessions and its results from one job to the next. */
-import { randomUUID } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { JobEvents, Report } from '../../../shared/api'
 import type { Observer } from '../../../shared/job'
-import { newLayer } from '../../../shared/layers'
-import { wholeOf } from '../../imaging/image'
 import { pictureOf } from '../../media/picture'
 import { sheetOf } from '../../media/sheets'
 import { cacheFolder } from '../../nn/cache'
 import { chooseDevice } from '../../nn/devices'
 import { Runtime } from '../../nn/runtime'
-import { Assets, linkSource } from '../project/assets'
+import { Assets } from '../project/assets'
 import type { Workshop } from '../project/rendering'
 import { Results } from '../project/results'
 import { channelTo } from './channel'
 import { jobsIn } from './jobs'
 import type { LaneCalls, LaneSetup } from './lane'
+import { warm } from './warm'
 
 const PROGRESS_MILLISECONDS = 100
 
@@ -70,13 +68,7 @@ const engine = channelTo<JobEvents, LaneCalls>(process, {
   cancel: (ticket) => controllers.get(ticket)?.abort(),
   run: (ticket, setup, name, args) =>
     enqueue(ticket, setup, (workshop) => (jobsIn(workshop)[name] as (...args: unknown[]) => Promise<unknown>)(...args)),
-  warm: (ticket, setup, sample) =>
-    enqueue(ticket, setup, async (workshop) => {
-      const [id, source] = [randomUUID(), await linkSource(sample)]
-      const layers = (['recolour', 'paint'] as const).map((kind) => newLayer(randomUUID(), kind, id))
-      const scene = { photo: { id, source: id, layers }, sources: { [id]: source } }
-      await jobsIn({ ...workshop, results: new Results(setup.memoryBytes) }).draw(scene, wholeOf(source), [])
-    }),
+  warm: (ticket, setup, sample) => enqueue(ticket, setup, (workshop) => warm(sample, workshop)),
 })
 process.on('disconnect', () => process.exit())
 process.on('SIGINT', () => {})

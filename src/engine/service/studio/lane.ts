@@ -17,7 +17,6 @@ export interface LaneSetup {
 export interface LaneCalls {
   /** The device that `wanted` comes to on this computer. */
   survey(wanted: DeviceName): Promise<DeviceName>
-  /** Makes a first, tiny picture of each kind, so that the user's first is as quick as the rest. */
   warm(ticket: string, setup: LaneSetup, sample: string): Promise<void>
   run(ticket: string, setup: LaneSetup, name: keyof Jobs, args: unknown[]): Promise<unknown>
   cancel(ticket: string): void

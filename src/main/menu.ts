@@ -1,5 +1,5 @@
 /** The page's menus as native ones, with the entries that each system expects. */
-import { Menu as NativeMenu, type MenuItemConstructorOptions as Item } from 'electron'
+import { Menu as NativeMenu, type MenuItem, type MenuItemConstructorOptions as Item } from 'electron'
 import type { Menu, MenuEntry } from '../shared/bridge'
 
 const isMac = process.platform === 'darwin'
@@ -26,8 +26,13 @@ export function showMenus(menus: Menu[], run: (command: string) => void): void {
     const { keys, enabled, checked } = entry
     // The page handles the keys. macOS cannot show one without taking it, so there only those of no use in a text field are shown.
     const accelerator = !isMac || /^CmdOrCtrl\+(?!Left|Right)/.test(keys ?? '') ? keys : undefined
+    const click = (item: MenuItem): void => {
+      // The page says what is checked.
+      item.checked = checked ?? false
+      run(entry.label)
+    }
     const type = checked === undefined ? 'normal' : 'checkbox'
-    return { label, type, enabled, checked, accelerator, registerAccelerator: false, click: () => run(entry.label) }
+    return { label, type, enabled, checked, accelerator, registerAccelerator: false, click }
   }
   const own = menus.map(itemOf)
   const template: Item[] = isMac

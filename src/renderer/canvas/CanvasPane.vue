@@ -81,7 +81,8 @@ const nudge = ({ key }: KeyboardEvent): void => (key in STEPS ? props.viewport.p
   min-width: 0;
   overflow: hidden;
   touch-action: none;
-  outline-offset: -2px;
+  outline-color: var(--faint);
+  outline-width: 1px;
   contain: strict;
 }
 .picture {

@@ -12,7 +12,7 @@ const SIZE = { ...BRUSH_SIZES, unit: 'px', logarithmic: true }
 
 <template>
   <section class="options row" aria-label="Tool options">
-    <strong class="figures">{{ painting.tool.label }}</strong>
+    <strong>{{ painting.tool.label }}</strong>
     <span v-if="painting.tool.begin && painting.toolName !== 'eraser'" class="modes">
       <IconButton
         :icon="SquarePlus"
@@ -55,6 +55,7 @@ const SIZE = { ...BRUSH_SIZES, unit: 'px', logarithmic: true }
 }
 strong {
   font-weight: 600;
+  white-space: nowrap;
 }
 .modes {
   display: flex;

@@ -17,7 +17,7 @@ const lists = computed(() =>
   [
     ...menus.map((menu) => ({
       title: menu.label,
-      rows: commandsIn(menu).flatMap(({ label, keys }) => (keys ? [[label.replace('…', ''), keys]] : [])),
+      rows: commandsIn(menu).flatMap(({ label, name = label, keys }) => (keys ? [[name.replace('…', ''), keys]] : [])),
     })),
     { title: 'On the canvas', rows: HELD },
   ].filter(({ rows }) => rows.length > 1),

@@ -5,6 +5,8 @@ import type { Menu } from '../../shared/bridge'
 
 export interface Command {
   label: string
+  /** For the sheet of shortcuts, if the label changes with the work. */
+  name?: string
   run(): unknown
   /** As Electron writes an accelerator. */
   keys?: string

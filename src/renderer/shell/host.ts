@@ -49,7 +49,15 @@ export function useHost(menus: Readonly<Ref<CommandMenu[]>>): void {
     () => bridge.listen((order) => void obey(order)),
     { once: true },
   )
-  watchEffect(() =>
-    bridge.show({ path: open.work.path, unsaved: open.work.unsaved, menus: menus.value.map(plainMenu) }),
+  // Native menus are slow to rebuild, so that is done only when they would differ.
+  const state = computed(() => ({
+    path: open.work.path,
+    unsaved: open.work.unsaved,
+    menus: menus.value.map(plainMenu),
+  }))
+  watch(
+    () => JSON.stringify(state.value),
+    () => bridge.show(state.value),
+    { immediate: true },
   )
 }

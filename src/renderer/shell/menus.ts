@@ -31,6 +31,7 @@ export function menusNow(): CommandMenu[] {
   const recent = files.recent.map((path) => ({ label: path, run: () => files.open(path) }))
   const step = (command: Command, name?: string): Command => ({
     ...command,
+    name: command.label,
     label: `${command.label} ${name?.toLowerCase() ?? ''}`.trim(),
   })
   const packing: Command = {

@@ -26,7 +26,9 @@ export class Results {
     memoryBytes: number,
     private readonly disk?: { folder: string; edition: string },
   ) {
-    this.memory = new LRUCache({ maxSize: memoryBytes, sizeCalculation: bytesIn })
+    // However large a photo is, it is kept, and leaves some room for what is made from it.
+    const sizeCalculation = (result: object): number => Math.min(bytesIn(result), Math.ceil(0.6 * memoryBytes))
+    this.memory = new LRUCache({ maxSize: memoryBytes, sizeCalculation })
   }
 
   /** For what is quick enough to make again in each process. The result is shared, and may not be changed. */

@@ -11,9 +11,9 @@ import type { Launch } from './supervisor'
 
 const LANES = {
   draft: { niceness: 0, memoryBytes: 500e6 },
-  thumbnails: { niceness: 5, memoryBytes: 250e6 },
-  refine: { niceness: 6, memoryBytes: 400e6 },
-  export: { niceness: 8, memoryBytes: 400e6 },
+  thumbnails: { niceness: 5, memoryBytes: 250e6, idleSeconds: 120 },
+  refine: { niceness: 6, memoryBytes: 400e6, idleSeconds: 300 },
+  export: { niceness: 8, memoryBytes: 400e6, idleSeconds: 10 },
 }
 type LaneName = keyof typeof LANES
 
@@ -103,7 +103,7 @@ export class Dispatcher {
   }
 
   private async setupOf(lane: LaneName): Promise<LaneSetup> {
-    return { folder: this.folder, device: await this.device, memoryBytes: LANES[lane].memoryBytes }
+    return { folder: this.folder, device: await this.device, ...LANES[lane] }
   }
 
   private async warm(): Promise<void> {

@@ -21,6 +21,7 @@ const PROGRESS_MILLISECONDS = 100
 
 let tools: Omit<Workshop, 'observer'> | undefined
 let queue: Promise<unknown> = Promise.resolve()
+let retirement: NodeJS.Timeout | undefined
 const controllers = new Map<string, AbortController>()
 
 function toolsFor({ folder, device, memoryBytes }: LaneSetup): Omit<Workshop, 'observer'> {
@@ -55,11 +56,18 @@ function enqueue<Result>(
 ): Promise<Result> {
   const controller = new AbortController()
   controllers.set(ticket, controller)
+  clearTimeout(retirement)
   const result = queue.then(() => {
     controller.signal.throwIfAborted()
     return job({ ...(tools ??= toolsFor(setup)), ...observersFor(ticket, controller.signal) })
   })
-  queue = result.catch(() => {}).then(() => controllers.delete(ticket))
+  queue = result
+    .catch(() => {})
+    .then(() => {
+      controllers.delete(ticket)
+      if (controllers.size === 0 && setup.idleSeconds)
+        retirement = setTimeout(() => process.exit(), 1000 * setup.idleSeconds)
+    })
   return result
 }
 

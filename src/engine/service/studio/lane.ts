@@ -12,6 +12,8 @@ export interface LaneSetup {
   folder: string
   device: DeviceName
   memoryBytes: number
+  /** After this long without work, it ends and so frees its memory. */
+  idleSeconds?: number
 }
 
 export interface LaneCalls {

@@ -116,3 +116,10 @@ export function mirror(image: Image): Image {
   const opposite = new Int32Array(width * height).map((_, pixel) => pixel + width - 1 - 2 * (pixel % width))
   return { ...image, data: pixelsAt(image, opposite).data }
 }
+
+/** `image` with `change` applied to each value. Several times quicker than a typed array's own `map`. */
+export function mapValues(image: Image, change: (value: number, at: number) => number): Image {
+  const [result, { data }] = [createImage(image, image.channels), image]
+  for (let at = 0; at < data.length; at++) result.data[at] = change(data[at], at)
+  return result
+}

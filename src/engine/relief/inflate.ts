@@ -1,0 +1,38 @@
+/** Gives an outline a body. */
+import { INSIDE } from '../imaging/distance'
+import { boxBlur } from '../imaging/guided-filter'
+import { createImage, mapValues, rowOf, type Image } from '../imaging/image'
+import { cellAt, createGrid, link, solveGrid } from '../imaging/multigrid'
+import { extremesOf } from './shape'
+
+/** A membrane under even pressure, held at the outline but not at the frame: -laplacian(u) = 4. */
+function membrane({ width, height, data }: Image): Image {
+  const grid = createGrid({ width, height })
+  const join = (pixel: number, other: number, cell: number, next: number): void => {
+    const inside = data[pixel] >= INSIDE
+    if (inside && data[other] >= INSIDE) link(grid, cell, next, 1, 0)
+    else if (inside) grid.pull[cell] += 2
+    else if (data[other] >= INSIDE) grid.pull[next] += 2
+  }
+  for (let y = 0, pixel = 0; y < height; y++) {
+    for (let x = 0, cell = cellAt(grid, 0, y); x < width; x++, pixel++, cell++) {
+      if (data[pixel] >= INSIDE) grid.load[cell] = 4
+      if (x < width - 1) join(pixel, pixel + 1, cell, cell + 1)
+      if (y < height - 1) join(pixel, pixel + width, cell, cell + grid.stride)
+    }
+  }
+  const [solution, result] = [solveGrid(grid, 2e-4), createImage(grid, 1)]
+  for (let y = 0; y < height; y++) rowOf(result, y).set(solution.subarray(cellAt(grid, 0, y), cellAt(grid, width, y)))
+  return result
+}
+
+/**
+ * Heights in pixels, for an outline that does not fill its frame. The membrane's root makes a disc a hemisphere and a
+ * limb a cylinder. Less `roundness` levels the thickest parts first, so that thin ones are not dwarfed.
+ */
+export function inflate(outline: Image, roundness: number): Image {
+  // The root would turn each stair of the outline into a ridge.
+  const pressed = boxBlur(boxBlur(membrane(outline), 1), 1)
+  const ceiling = roundness * Math.sqrt(extremesOf(pressed)[1]) + 1e-6
+  return mapValues(pressed, (u) => ceiling * Math.tanh(Math.sqrt(Math.max(u, 0) + 1) / ceiling / 2))
+}

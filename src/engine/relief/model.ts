@@ -1,0 +1,85 @@
+/** A mesh made ready to be seen from any side. It may be open, non-manifold or wound either way. */
+import { boxOf, faceNormalsOf, type Mesh } from '../media/mesh'
+
+export interface Model extends Mesh {
+  /** Each triangle's normal, as long as twice its area. */
+  faceNormals: Float32Array
+  /** The triangles at vertex v are `faces[starts[v]]` up to `faces[starts[v + 1]]`. */
+  starts: Uint32Array
+  faces: Uint32Array
+}
+
+/** Centred and scaled to a unit cube, so that areas neither overflow nor vanish whatever the file's units. */
+function normalised(mesh: Mesh): Float32Array {
+  const [{ low, high, extents }, { positions }] = [boxOf(mesh), mesh]
+  const extent = Math.max(...extents) || 1
+  const result = new Float32Array(positions.length)
+  for (let at = 0; at < result.length; at++) result[at] = (positions[at] - (low[at % 3] + high[at % 3]) / 2) / extent
+  return result
+}
+
+/** Joins vertices that coincide, as STL never does and glTF does not along seams, and drops those not in use. */
+async function welded({ positions, triangles }: Mesh): Promise<Mesh> {
+  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier')
+  await MeshoptSimplifier.ready
+  const twins = MeshoptSimplifier.generatePositionRemap(positions, 3)
+  const [joined, numbers] = [new Uint32Array(triangles.length), new Int32Array(twins.length).fill(-1)]
+  let count = 0
+  for (let corner = 0; corner < joined.length; corner++) {
+    const vertex = twins[triangles[corner]]
+    joined[corner] = numbers[vertex] < 0 ? (numbers[vertex] = count++) : numbers[vertex]
+  }
+  const kept = new Float32Array(3 * count)
+  for (let vertex = 0; vertex < numbers.length; vertex++) {
+    for (let axis = 0; axis < 3 && numbers[vertex] >= 0; axis++)
+      kept[3 * numbers[vertex] + axis] = positions[3 * vertex + axis]
+  }
+  return { positions: kept, triangles: joined }
+}
+
+export async function modelOf(mesh: Mesh): Promise<Model> {
+  const joined = await welded(mesh)
+  const model = { ...joined, positions: normalised(joined) }
+  const { positions, triangles } = model
+  const [starts, faces] = [new Uint32Array(positions.length / 3 + 1), new Uint32Array(triangles.length)]
+  for (let corner = 0; corner < triangles.length; corner++) starts[triangles[corner]]++
+  for (let vertex = 1; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1]
+  for (let corner = 0; corner < triangles.length; corner++) faces[--starts[triangles[corner]]] = corner / 3
+  return { ...model, faceNormals: faceNormalsOf(model), starts, faces }
+}
+
+const CREASE = Math.cos(Math.PI / 4)
+const COPLANAR = 1 - 1e-6
+/** The hub of a fan may have thousands of triangles, and a sample of them serves. */
+const MOST_NEIGHBOURS = 48
+
+/**
+ * Stores the unit normal at one corner of a triangle: the mean by area of the faces there that meet it at less than 45
+ * degrees, however they are wound. Returns whether the corner lies on a plane face, which a small fillet may not bend.
+ */
+export function storeCornerNormal(model: Model, face: number, corner: number, normals: Float64Array): boolean {
+  const { faceNormals: all, starts, faces, triangles } = model
+  const [ownX, ownY, ownZ] = [all[3 * face], all[3 * face + 1], all[3 * face + 2]]
+  const ownArea = Math.sqrt(ownX * ownX + ownY * ownY + ownZ * ownZ)
+  const vertex = triangles[3 * face + corner]
+  const step = Math.ceil((starts[vertex + 1] - starts[vertex]) / MOST_NEIGHBOURS)
+  let [x, y, z, smoothArea, planeArea] = [0, 0, 0, 0, 0]
+  for (let next = starts[vertex]; next < starts[vertex + 1]; next += step) {
+    const at = 3 * faces[next]
+    const area = Math.sqrt(all[at] * all[at] + all[at + 1] * all[at + 1] + all[at + 2] * all[at + 2])
+    const cosine = (ownX * all[at] + ownY * all[at + 1] + ownZ * all[at + 2]) / (ownArea * area)
+    if (!(Math.abs(cosine) > CREASE)) continue
+    x += Math.sign(cosine) * all[at]
+    y += Math.sign(cosine) * all[at + 1]
+    z += Math.sign(cosine) * all[at + 2]
+    smoothArea += area
+    if (Math.abs(cosine) > COPLANAR) planeArea += area
+  }
+  const plane = planeArea >= 0.8 * smoothArea
+  if (plane) [x, y, z] = [ownX, ownY, ownZ]
+  const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1)
+  normals[3 * corner] = x * scale
+  normals[3 * corner + 1] = y * scale
+  normals[3 * corner + 2] = z * scale
+  return plane
+}

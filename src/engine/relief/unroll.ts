@@ -1,0 +1,44 @@
+/** Lays a form out flat, so that detail drawn on the flat wraps around it. */
+import { INSIDE } from '../imaging/distance'
+import { createImage, longSide, withinArea, type Image } from '../imaging/image'
+import { cellAt, createGrid, link, solveGrid } from '../imaging/multigrid'
+import { pointSample } from '../imaging/resample'
+import { slopeFactor, type Tilts } from './tilts'
+
+const PIXELS = 160 ** 2
+/** Outside the figure the shifts only carry on smoothly. */
+const OUTSIDE_WEIGHT = 0.01
+
+/**
+ * How far each point of a small grid over the frame shifts, in shares of the frame's long side. Where the slope is g,
+ * lengths on the surface are those in the picture times sqrt(I + g g'). The shifts' gradients are fitted to that, less I.
+ */
+export function unroll(structure: Tilts, outline: Image): Image {
+  const size = withinArea(structure, PIXELS)
+  const [{ width, height }, side] = [size, longSide(size)]
+  const [tilts, inside] = [pointSample(structure, size).data, pointSample(outline, size).data]
+  const stretch = (pixel: number, i: number, j: number): number => {
+    const factor = slopeFactor(tilts[2 * pixel], tilts[2 * pixel + 1]) ** 2
+    const steepness = factor * (tilts[2 * pixel] ** 2 + tilts[2 * pixel + 1] ** 2)
+    return (factor * tilts[2 * pixel + i] * tilts[2 * pixel + j]) / (1 + Math.sqrt(1 + steepness))
+  }
+  const shifts = createImage(size, 2)
+  for (const axis of [0, 1]) {
+    const grid = createGrid(size)
+    const join = (from: number, to: number, along: number, cell: number, next: number): void => {
+      const weight = Math.min(inside[from], inside[to]) >= INSIDE ? 1 : OUTSIDE_WEIGHT
+      link(grid, cell, next, weight, (stretch(from, axis, along) + stretch(to, axis, along)) / (2 * side))
+    }
+    for (let y = 0, pixel = 0; y < height; y++) {
+      for (let x = 0, cell = cellAt(grid, 0, y); x < width; x++, pixel++, cell++) {
+        grid.pull[cell] = Math.max(inside[pixel], OUTSIDE_WEIGHT) / side ** 2
+        if (x < width - 1) join(pixel, pixel + 1, 0, cell, cell + 1)
+        if (y < height - 1) join(pixel, pixel + width, 1, cell, cell + grid.stride)
+      }
+    }
+    const solution = solveGrid(grid, 0.01)
+    for (let y = 0, at = axis; y < height; y++)
+      for (let x = 0; x < width; x++, at += 2) shifts.data[at] = solution[cellAt(grid, x, y)]
+  }
+  return shifts
+}

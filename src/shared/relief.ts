@@ -86,7 +86,7 @@ export const RELIEF_LAYER = {
     max: 3,
     default: 1,
   },
-  replace: { ...SHARE, label: 'Replace', help: 'how much of the detail underneath is smoothed away', default: 0.5 },
+  replace: { ...SHARE, label: 'Replace', help: 'how much of the detail underneath is smoothed away', default: 0.6 },
   followForm: {
     ...SHARE,
     label: 'Follow the form',

@@ -37,7 +37,7 @@ export function kindOf(picture: Picture): PictureKind {
     if (Math.abs(red - backdrop[0]) + Math.abs(green - backdrop[1]) + Math.abs(blue - backdrop[2]) < 0.02) return
     const [x, y, z] = [2 * red - 1, 2 * green - 1, 2 * blue - 1]
     tally.figure++
-    if (Math.abs(Math.sqrt(x * x + y * y + z * z) - 1) < 0.15 && z > -0.1) {
+    if (Math.abs(Math.sqrt(x * x + y * y + z * z) - 0.95) < 0.25 && z > -0.1) {
       tally.unit++
       tally.x += x
       tally.y += y
@@ -52,7 +52,7 @@ export function kindOf(picture: Picture): PictureKind {
   // A blank picture is a plane, whichever way it is read.
   if (figure === 0) return 'photo'
   // A blue sky or logo may have unit length too, but its "normals" all lean one way.
-  if (unit > 0.8 * figure && Math.hypot(tally.x, tally.y) < (normalColours.size > 150 ? 0.6 : 0.3) * unit)
+  if (unit > 0.85 * figure && Math.hypot(tally.x, tally.y) < (normalColours.size > 150 ? 0.6 : 0.3) * unit)
     return 'normals'
   if (grey < 0.98 * figure) return 'photo'
   // A photo has grain, and a drawing has flat tones; a height map has smooth slopes.

@@ -4,8 +4,11 @@ import { createImage, type Image } from '../imaging/image'
 import { alphaOf, whiteOf, type Picture } from '../media/picture'
 import { backdropOf, contrastWith, coverageOf, fillEnclosed } from './backdrop'
 import { isNormal } from './detect'
-import { shapeFrom, type Shape } from './shape'
+import { areaInside, shapeFrom, type Shape } from './shape'
 import { storeNormal } from './tilts'
+
+/** So few pixels without a normal are flaws in a texture, not a background. */
+const FLAWS = 0.02
 
 /** What differs from a plain background of normals that face straight ahead, if the map has one. */
 function offFlatGround(map: Picture): Image | undefined {
@@ -33,5 +36,6 @@ export function shapeOfNormals(map: Picture, greenDown: boolean, given?: Image):
     }
   }
   for (let y = 0; y < height; y++) readRow(y * width)
+  if (!known && areaInside(outline) > (1 - FLAWS) * inside.length) inside.fill(1)
   return shapeFrom(normals, outline)
 }

@@ -1,6 +1,6 @@
 /** A photo, logo or drawing as a shape: its outline inflated, and its tones carved into that. */
 import type { PictureSettings } from '../../shared/relief'
-import { INSIDE, rampInside } from '../imaging/distance'
+import { rampInside } from '../imaging/distance'
 import { domainTransform } from '../imaging/domain-transform'
 import { boxBlur } from '../imaging/guided-filter'
 import { areaOf, clamp, createImage, longSide, mapValues, mixInto, type Image } from '../imaging/image'
@@ -8,10 +8,8 @@ import { combine } from '../imaging/vectors'
 import { alphaOf, type Picture } from '../media/picture'
 import { backdropOf, contrastWith, coverageOf, fillEnclosed } from './backdrop'
 import { inflate } from './inflate'
-import { figureBounds, fillsFrame, normalsOf, shapeFrom, wholeFrame, type Shape } from './shape'
+import { areaInside, figureBounds, fillsFrame, normalsOf, shapeFrom, wholeFrame, type Shape } from './shape'
 import { tonesOf } from './tones'
-
-const areaInside = ({ data }: Image): number => data.reduce((sum, coverage) => sum + Number(coverage >= INSIDE), 0)
 
 /** What differs from a plain background. Its edge lies half way to the fainter inks, clear of a scan's noise. */
 function inkOf(picture: Picture): Image | undefined {

@@ -27,7 +27,7 @@ const SPLITS = { texture: { grain: 15, range: 1e3 }, figure: { grain: 2.5, range
 /** A figure's rim is mostly its turning away. This share of it is left out. */
 const RIM = 0.012
 /** A tile's root mean square tilt, as seen with its source this many pixels long. */
-const STRENGTH = { tilt: 0.09, side: 384 }
+const STRENGTH = { tilt: 0.11, side: 160 }
 
 function normalised(tile: Tilts, span: number): Tilts {
   const { data } = resize(tile, scaled(tile, Math.min(1, STRENGTH.side / span)))

@@ -27,7 +27,13 @@ export function wholeFrame(size: Size): Image {
   return outline
 }
 
-export const fillsFrame = ({ data }: Image): boolean => !data.some((coverage) => coverage < INSIDE)
+export function areaInside({ data }: Image): number {
+  let count = 0
+  for (let at = 0; at < data.length; at++) if (data[at] >= INSIDE) count++
+  return count
+}
+
+export const fillsFrame = (outline: Image): boolean => areaInside(outline) === outline.data.length
 
 /** The bounds of an outline that must not be empty. */
 export function figureBounds(outline: Image): Rectangle {

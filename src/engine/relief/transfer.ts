@@ -17,7 +17,7 @@ export interface DetailLayer {
 }
 
 /** At scale 1, the source's figure is this share of the target's. */
-const USUAL_SPAN = 0.6
+const USUAL_SPAN = 0.75
 /** A mask fades in over this share of the figure, inside its own edge. */
 const FEATHER = 0.015
 const FAINTEST = 0.02

@@ -24,7 +24,7 @@ function sample(picture: Picture, margin: number, visit: (at: number) => void): 
 /** Black, grey and white backgrounds are not normals. Shrinking and JPEG shorten those that are. */
 export function isNormal(x: number, y: number, z: number): boolean {
   const squared = x * x + y * y + z * z
-  return squared > 0.25 && squared < 1.8 && z > -0.3
+  return squared > 0.25 && squared < 1.8 && z > -0.8
 }
 
 export function kindOf(picture: Picture): PictureKind {

@@ -5,7 +5,7 @@ import { clamp, createImage, scaled, type Image, type Size } from '../imaging/im
 import { product, transformColours, type Matrix } from '../imaging/matrix'
 import { storeCornerNormal, type Model } from './model'
 import { edgeArea, rasterise } from './rasterise'
-import { shapeFrom, shrinkShape, spanOf, type Shape } from './shape'
+import { shapeFrom, resizeShape, spanOf, type Shape } from './shape'
 import { storeNormal } from './tilts'
 
 /** Plate on each side of the figure, as a share of the frame's long side. */
@@ -103,5 +103,5 @@ export function shapeOfMesh(model: Model, view: ViewSettings, side: number, anti
   const { positions, size } = framed(model, turn, side, fineness)
   const { faces, depths } = rasterise({ positions, triangles: model.triangles }, scaled(size, fineness))
   const shape = shade(model, turn, positions, faces, depths)
-  return shrinkShape({ ...shape, steps: overlapsOf(shape, depths) }, size)
+  return resizeShape({ ...shape, steps: overlapsOf(shape, depths) }, size)
 }

@@ -27,8 +27,8 @@ function membrane({ width, height, data }: Image): Image {
 }
 
 /**
- * Heights in pixels, for an outline that does not fill its frame. The membrane's root makes a disc a hemisphere and a
- * limb a cylinder. Less `roundness` levels the thickest parts first, so that thin ones are not dwarfed.
+ * Heights in pixels, for an outline that does not fill its frame. The membrane's root makes a disc a dome and a limb
+ * a bolster. Less `roundness` levels the thickest parts first, so that thin ones are not dwarfed.
  */
 export function inflate(outline: Image, roundness: number): Image {
   // The root would turn each stair of the outline into a ridge.

@@ -6,8 +6,10 @@ import { createImage, longSide, type Image } from '../imaging/image'
 import { stratified, uniform } from '../imaging/random'
 import type { Tilts } from './tilts'
 
-const PATCHES = 5
+const PATCHES = 6
 const CANDIDATES = 400
+/** Chance may pass over a better fit by this much, so that one run of patches does not recur. */
+const VARIETY = 0.6
 /** Patches are as large as they can be while this share of the region can be a patch's centre. */
 const CHOICE = 0.15
 
@@ -60,7 +62,7 @@ export function quilt(detail: Tilts, region: Image, seed: number): Tilts {
     for (let left = 0; left + side <= length; left += side - overlap) {
       let [best, least] = [corners[Math.floor(random() * corners.length)], left + top > 0 ? Infinity : 0]
       for (const corner of stratified(corners, CANDIDATES, random)) {
-        const error = mismatch(corner, left, top, least)
+        const error = mismatch(corner, left, top, least) * (1 + VARIETY * random())
         if (error < least) [best, least] = [corner, error]
       }
       lay(best, left, top)

@@ -4,8 +4,19 @@
  */
 import type { Observer } from '../../shared/job'
 import { boundsOf, INSIDE } from '../imaging/distance'
-import { add, areaOf, clamp, createImage, crop, frameOf, mapValues, mixInto, paste, scaled } from '../imaging/image'
-import { subtract, type Image } from '../imaging/image'
+import {
+  add,
+  areaOf,
+  clamp,
+  createImage,
+  crop,
+  mapValues,
+  mixInto,
+  paste,
+  scaled,
+  subtract,
+  type Image,
+} from '../imaging/image'
 import { UNLABELLED, type LabelMap } from '../imaging/labels'
 import { resize } from '../imaging/resample'
 import { gradients } from '../nn/gradient'
@@ -16,8 +27,17 @@ import { toFloat } from '../nn/quantised'
 import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds } from '../nn/session'
 import { gramDistance, meanSquared, roughness, targetFor, total, weighted } from '../style/losses'
-import { imageInput, imageValues, measured, momentsAt, nameOf, regionRows, rowsAt } from '../style/statistics'
-import { targetMoments, tapsOf } from '../style/statistics'
+import {
+  imageInput,
+  imageValues,
+  measured,
+  momentsAt,
+  nameOf,
+  regionRows,
+  rowsAt,
+  targetMoments,
+  tapsOf,
+} from '../style/statistics'
 import { strideOf, vgg16, type Layer } from '../style/vgg'
 import type { Layers } from './layers'
 import { spanOf, type Shape } from './shape'
@@ -30,7 +50,7 @@ const TAPS = [...TEXTURE_TAPS, STRUCTURE_TAP]
 const VGG_LAYERS: Layer[] = TAPS.map(({ layer }) => layer)
 
 /** alpha, beta and delta of eq. 6.1, for terms that are each relative to their target. */
-const WEIGHTS = { structure: 0.6, texture: 1, smoothness: 1 }
+const WEIGHTS = { structure: 1, texture: 1, smoothness: 1 }
 /** The thesis works at 700 px. A larger relief takes the change that is found at that size. */
 const WORKING_SPAN = 700
 /** Steps times pixels. */
@@ -60,7 +80,7 @@ const LOSS: Program<'loss' | 'gradient'> = {
     const loss = total([
       weighted('structure weight', meanSquared(held, structure)),
       ...TEXTURE_TAPS.map((tap) =>
-        weighted(nameOf(tap, 'weight'), gramDistance(momentsAt(features, tap), targetMoments(tap))),
+        weighted(nameOf(tap, 'weight'), ops.square(gramDistance(momentsAt(features, tap), targetMoments(tap)))),
       ),
       ops.mul(roughness(tilts), WEIGHTS.smoothness),
     ])
@@ -73,9 +93,10 @@ function labelsOf({ width, height, data }: Image): LabelMap {
   return { width, height, labels: Uint8Array.from(data, (amount) => (amount >= INSIDE * most ? 0 : UNLABELLED)) }
 }
 
-/** The loss of the detail within `amounts`, which is to keep the features of `own` and take the texture of `exemplar`. */
+/** The loss of the detail within `amounts`, which takes the texture of `exemplar` and a share `kept` of `own`. */
 async function lossOf(
   { own, exemplar, amounts }: Record<'own' | 'exemplar' | 'amounts', Image>,
+  kept: number,
   runtime: Runtime,
   observer: Observer,
 ): Promise<Objective> {
@@ -94,7 +115,7 @@ async function lossOf(
       ]),
     ),
     structure,
-    'structure weight': scalarValue((WEIGHTS.structure * structure.data.length) / energy),
+    'structure weight': scalarValue((kept * WEIGHTS.structure * structure.data.length) / energy),
   }
   return async (data) => {
     const { loss, gradient } = await runtime.run(LOSS, { ...feeds, tilts: imageValues({ ...own, data }) }, observer)
@@ -119,7 +140,12 @@ export async function refineDetail(
   const [start, within] = [resize(detail, size), resize(shares, size, 'linear')]
   const laid = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)
   const own = resize(crop(layers.detail, area), size)
-  const loss = await lossOf({ own, exemplar: resize(laid, size), amounts: within }, runtime, observer)
+  const loss = await lossOf(
+    { own, exemplar: resize(laid, size), amounts: within },
+    1 - layer.settings.replace,
+    runtime,
+    observer,
+  )
 
   const steps = clamp(Math.round(EFFORT.work / areaOf(size)), EFFORT.fewest, EFFORT.most)
   const began = performance.now()
@@ -128,7 +154,7 @@ export async function refineDetail(
     observer.progress?.({ stage: 'Transferring detail', done: step / steps, secondsLeft })
   }
   const data = await minimise(loss, start.data, { steps, firstStep: 0.005, history: 6, onStep })
-  const change = resize(subtract({ ...start, data }, start), frameOf(area))
+  const change = resize(subtract({ ...start, data }, start), area)
   paste(direct.detail, mixInto(detail, add(detail, change), shares), area.left, area.top)
   return direct
 }

@@ -1,6 +1,7 @@
 /** What every kind of target and source becomes: a field of normals inside an outline. */
 import { InputError } from '../../shared/errors'
 import { boundsOf, INSIDE } from '../imaging/distance'
+import { boxBlur } from '../imaging/guided-filter'
 import { createImage, longSide, mapValues, type Image, type Rectangle, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { storeNormal, type Tilts } from './tilts'
@@ -93,18 +94,23 @@ export function normalsOf(heights: Image, outline: Image): Tilts {
   return normals
 }
 
-/** `shape` at a smaller size, each pixel the mean of those that the figure covers. */
-export function shrinkShape(shape: Shape, size: Size): Shape {
+/** An outline at another size. It is smoothed before it is much enlarged, so that its stairs do not become waves. */
+export const resizeOutline = (outline: Image, size: Size): Image =>
+  resize(size.width > 1.5 * outline.width ? boxBlur(outline, 1) : outline, size, 'linear')
+
+/** `shape` at another size, each pixel the mean of those that the figure covers. */
+export function resizeShape(shape: Shape, size: Size): Shape {
   if (size.width === shape.width && size.height === shape.height) return shape
-  const shrunk = (image: Image): Image => resize(image, size, 'linear')
-  const outline = shrunk(shape.outline)
-  const normals = mapValues(shrunk(shape.normals), (tilt, at) =>
-    outline.data[at >> 1] < INSIDE ? 0 : tilt / outline.data[at >> 1],
+  const resized = (image: Image): Image => resize(image, size, 'linear')
+  const outline = resizeOutline(shape.outline, size)
+  const covered = resized(mapValues(shape.outline, (coverage) => Number(coverage >= INSIDE))).data
+  const normals = mapValues(resized(shape.normals), (tilt, at) =>
+    outline.data[at >> 1] < INSIDE ? 0 : tilt / Math.max(covered[at >> 1], 0.01),
   )
   return {
     ...shapeFrom(normals, outline),
-    // Each new pixel spans more old ones, and is as much longer, so the mean rise is the rise in new pixels.
-    steps: shape.steps && shrunk(shape.steps),
-    planes: shape.planes && shrunk(shape.planes),
+    // Heights change size as the pixels do, so a rise from pixel to pixel keeps its number.
+    steps: shape.steps && resized(shape.steps),
+    planes: shape.planes && resized(shape.planes),
   }
 }

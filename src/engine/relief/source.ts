@@ -2,7 +2,6 @@
 import type { Quality } from '../../shared/parameters'
 import { RELIEF_FRAME, type FrameSettings, type PictureSettings, type ViewSettings } from '../../shared/relief'
 import { longSide, mapValues, scaled, type Image } from '../imaging/image'
-import { resize } from '../imaging/resample'
 import type { Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { isGreenDown, kindOf, type PictureKind } from './detect'
@@ -11,7 +10,7 @@ import { shapeOfMesh } from './from-mesh'
 import { shapeOfNormals } from './from-normals'
 import { shapeOfPhoto } from './from-photo'
 import type { Model } from './model'
-import { figureBounds, type Shape } from './shape'
+import { figureBounds, resizeOutline, resizeShape, type Shape } from './shape'
 
 /** A picture holds its file's own numbers, which no colour profile has touched. */
 export type Source = { model: Model } | { picture: Picture }
@@ -35,7 +34,7 @@ export const usualSide = (source: Source): number =>
   'model' in source ? MESH_SIDE : Math.min(longSide(source.picture), RELIEF_FRAME.size.max)
 
 function trimmed(shape: Shape, mask: Image): Shape {
-  const { data } = resize(mask, shape, 'linear')
+  const { data } = resizeOutline(mask, shape)
   const outline = mapValues(shape.outline, (coverage, pixel) => Math.min(coverage, data[pixel]))
   return { ...shape, outline, bounds: figureBounds(outline) }
 }
@@ -47,11 +46,12 @@ export async function shapeOf(source: Source, settings: ShapeSettings, outline?:
     const shape = shapeOfMesh(source.model, settings, side, settings.quality !== 'draft' && side <= LARGEST_ANTIALIASED)
     return outline ? trimmed(shape, outline) : shape
   }
-  const size = scaled(source.picture, side / longSide(source.picture))
-  const [picture, given] = [await resizePicture(source.picture, size), outline && resize(outline, size, 'linear')]
-  const kind = sourceKind(source, settings)
+  const [kind, size] = [sourceKind(source, settings), scaled(source.picture, side / longSide(source.picture))]
+  // A normal map is enlarged as a shape, since its background's colour would bleed into it as a picture.
+  const read = kind === 'normals' && side > longSide(source.picture) ? scaled(source.picture, 1) : size
+  const [picture, given] = [await resizePicture(source.picture, read), outline && resizeOutline(outline, read)]
   if (kind === 'height') return shapeOfHeights(picture, given)
   if (kind === 'photo') return shapeOfPhoto(picture, settings, given)
   const greenDown = settings.green === 'auto' ? isGreenDown(source.picture) : settings.green === 'down'
-  return shapeOfNormals(picture, greenDown, given)
+  return resizeShape(shapeOfNormals(picture, greenDown, given), size)
 }

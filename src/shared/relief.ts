@@ -55,7 +55,7 @@ export const RELIEF_FRAME = {
   size: {
     kind: 'number',
     label: 'Size',
-    help: "the long side of the height map; without it, the picture's own, or 1024 for a mesh",
+    help: "the long side of the frame; without it, the picture's own, or 1024 for a mesh",
     min: 16,
     max: 4096,
     whole: true,

@@ -3,6 +3,13 @@ import { clamp, createImage, type Image, type Rectangle } from './image'
 
 export const INSIDE = 0.5
 
+/** Coverage that passes one half where `values` pass `threshold`. */
+export function coverageOf(values: Image, threshold: number): Image {
+  const [coverage, { data }] = [createImage(values, 1), values]
+  for (let at = 0; at < data.length; at++) coverage.data[at] = clamp((INSIDE * data[at]) / threshold, 0, 1)
+  return coverage
+}
+
 /** The smallest rectangle around the values from `least` up, if there are any. */
 export function boundsOf({ width, height, data }: Image, least = INSIDE): Rectangle | undefined {
   let [left, right, top, bottom] = [width, -1, height, -1]

@@ -143,10 +143,10 @@ function overRows(level: Level, work: (start: number, end: number) => number): n
 const MOST_ITERATIONS = 100
 
 /**
- * The solution, indexed as the grid is. `tolerance` is the error left in its slopes, as a share of them. Every
- * connected part needs some pull. Overwrites the load.
+ * The solution, indexed as the grid is. It takes one more step once the error in its slopes is below `tolerance`, as a
+ * share of them; a step leaves about a fifth of the error. Every connected part needs some pull. Overwrites the load.
  */
-export function solveGrid(grid: Grid, tolerance = 2e-3): Float32Array {
+export function solveGrid(grid: Grid, tolerance = 0.01): Float32Array {
   const level = levelOf(grid)
   const { stride, right, down, pull, load: residual, answer } = level
   const [solution, direction] = [new Float32Array(pull.length), new Float32Array(pull.length)]
@@ -182,10 +182,11 @@ export function solveGrid(grid: Grid, tolerance = 2e-3): Float32Array {
     cycle(level)
     const error = overRows(level, measure)
     first ||= error
-    if (!(error > tolerance ** 2 * first)) break
+    if (!(error > 0)) break
     overRows(level, (start, end) => turn(start, end, error / last))
     const step = error / overRows(level, multiply)
     overRows(level, (start, end) => advance(start, end, step))
+    if (error < tolerance ** 2 * first) break
     last = error
   }
   return solution

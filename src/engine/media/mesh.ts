@@ -85,17 +85,23 @@ export class MeshCollector {
   }
 }
 
-/** Each triangle's normal, as long as twice its area. */
-export function faceNormalsOf({ positions, triangles }: Mesh): Float32Array {
-  const normals = new Float32Array(triangles.length)
+/** Each triangle's unit normal and area. One without area has a normal of zeros. */
+export function facesOf({ positions, triangles }: Mesh): { faceNormals: Float32Array; areas: Float32Array } {
+  const [faceNormals, areas] = [new Float32Array(triangles.length), new Float32Array(triangles.length / 3)]
   const edge = (at: number, corner: number, axis: number): number =>
     positions[3 * triangles[at + corner] + axis] - positions[3 * triangles[at] + axis]
   for (let at = 0; at < triangles.length; at += 3) {
-    normals[at] = edge(at, 1, 1) * edge(at, 2, 2) - edge(at, 1, 2) * edge(at, 2, 1)
-    normals[at + 1] = edge(at, 1, 2) * edge(at, 2, 0) - edge(at, 1, 0) * edge(at, 2, 2)
-    normals[at + 2] = edge(at, 1, 0) * edge(at, 2, 1) - edge(at, 1, 1) * edge(at, 2, 0)
+    const x = edge(at, 1, 1) * edge(at, 2, 2) - edge(at, 1, 2) * edge(at, 2, 1)
+    const y = edge(at, 1, 2) * edge(at, 2, 0) - edge(at, 1, 0) * edge(at, 2, 2)
+    const z = edge(at, 1, 0) * edge(at, 2, 1) - edge(at, 1, 1) * edge(at, 2, 0)
+    const length = Math.sqrt(x * x + y * y + z * z)
+    if (length === 0) continue
+    areas[at / 3] = length / 2
+    faceNormals[at] = x / length
+    faceNormals[at + 1] = y / length
+    faceNormals[at + 2] = z / length
   }
-  return normals
+  return { faceNormals, areas }
 }
 
 /** The least and the greatest x, y and z of the vertices in use. */

@@ -1,5 +1,5 @@
 /** STL, binary and text. */
-import { checkCount, DAMAGED, faceNormalsOf, MeshCollector, MeshFault, type Mesh } from './mesh'
+import { checkCount, DAMAGED, facesOf, MeshCollector, MeshFault, type Mesh } from './mesh'
 import { Words } from './words'
 
 const [HEADER, FACET] = [84, 50]
@@ -42,14 +42,13 @@ export function parseStl(bytes: Buffer): Mesh {
 
 export function encodeStl(mesh: Mesh): Buffer {
   const { positions, triangles } = mesh
-  const [bytes, normals] = [Buffer.alloc(HEADER + (FACET * triangles.length) / 3), faceNormalsOf(mesh)]
+  const [bytes, normals] = [Buffer.alloc(HEADER + (FACET * triangles.length) / 3), facesOf(mesh).faceNormals]
   const view = viewOf(bytes)
   bytes.write('Impasto relief, in millimetres')
   bytes.writeUInt32LE(triangles.length / 3, HEADER - 4)
   for (let at = 0, facet = HEADER; at < triangles.length; at += 3, facet += FACET) {
-    const length = Math.hypot(normals[at], normals[at + 1], normals[at + 2]) || 1
     for (let axis = 0; axis < 3; axis++) {
-      view.setFloat32(facet + 4 * axis, normals[at + axis] / length, true)
+      view.setFloat32(facet + 4 * axis, normals[at + axis], true)
       for (let corner = 0; corner < 3; corner++)
         view.setFloat32(facet + 12 * (corner + 1) + 4 * axis, positions[3 * triangles[at + corner] + axis], true)
     }

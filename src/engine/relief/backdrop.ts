@@ -1,6 +1,6 @@
 /** Finds the figure in a picture that has a plain background. */
 import { INSIDE } from '../imaging/distance'
-import { clamp, createImage, mapValues, type Image } from '../imaging/image'
+import { createImage, mapValues, type Image } from '../imaging/image'
 import { whiteOf, type Picture } from '../media/picture'
 
 /** RGB in 0..1. */
@@ -30,10 +30,6 @@ export function contrastWith(picture: Picture, [red, green, blue]: Colour): Imag
   }
   return contrast
 }
-
-/** Coverage that passes one half where the contrast passes `threshold`. */
-export const coverageOf = (contrast: Image, threshold: number): Image =>
-  mapValues(contrast, (value) => clamp((INSIDE * value) / threshold, 0, 1))
 
 /** `coverage` with every hole filled: all background that cannot be reached from the frame. */
 export function fillEnclosed(coverage: Image): Image {

@@ -1,8 +1,9 @@
 /** A height map as a shape. */
+import { coverageOf } from '../imaging/distance'
 import { domainTransform } from '../imaging/domain-transform'
 import { createImage, longSide, mapValues, type Image } from '../imaging/image'
 import { alphaOf, isDeep, type Picture } from '../media/picture'
-import { backdropOf, coverageOf } from './backdrop'
+import { backdropOf } from './backdrop'
 import { extremesOf, figureBounds, normalsOf, shapeFrom, wholeFrame, type Shape } from './shape'
 import { slopeFactor, type Tilts } from './tilts'
 import { tonesOf } from './tones'

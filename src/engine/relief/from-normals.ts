@@ -1,8 +1,8 @@
 /** A normal map as a shape. */
-import { INSIDE } from '../imaging/distance'
+import { coverageOf, INSIDE } from '../imaging/distance'
 import { createImage, type Image } from '../imaging/image'
 import { alphaOf, whiteOf, type Picture } from '../media/picture'
-import { backdropOf, contrastWith, coverageOf, fillEnclosed } from './backdrop'
+import { backdropOf, contrastWith, fillEnclosed } from './backdrop'
 import { isNormal } from './detect'
 import { areaInside, shapeFrom, type Shape } from './shape'
 import { storeNormal } from './tilts'

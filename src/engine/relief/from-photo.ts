@@ -1,13 +1,13 @@
 /** A photo, logo or drawing as a shape: its outline inflated, and its tones carved into that. */
 import type { PictureSettings } from '../../shared/relief'
-import { rampInside } from '../imaging/distance'
+import { coverageOf, rampInside } from '../imaging/distance'
 import { domainTransform } from '../imaging/domain-transform'
 import { boxBlur } from '../imaging/guided-filter'
-import { areaOf, clamp, createImage, longSide, mapValues, mixInto, type Image } from '../imaging/image'
+import { add, areaOf, clamp, createImage, longSide, mapValues, mixInto, type Image } from '../imaging/image'
 import { combine } from '../imaging/vectors'
 import { alphaOf, type Picture } from '../media/picture'
-import { backdropOf, contrastWith, coverageOf, fillEnclosed } from './backdrop'
-import { inflate } from './inflate'
+import { backdropOf, contrastWith, fillEnclosed } from './backdrop'
+import { inflate, membraneOf } from './inflate'
 import { areaInside, figureBounds, fillsFrame, normalsOf, shapeFrom, wholeFrame, type Shape } from './shape'
 import { tonesOf } from './tones'
 
@@ -31,37 +31,40 @@ function isLineArt(ink: Image, filled: Image): boolean {
   return strokeWidth < 0.025 * longSide(figureBounds(ink)) && areaInside(filled) > 2.5 * areaInside(ink)
 }
 
-/** The mean of `values` around each pixel, each counted by its weight. */
-function weightedBlur(values: Image, weights: Image, radius: number): Image {
-  const sums = boxBlur(
-    mapValues(values, (value, at) => value * (weights.data[at] + 1e-4)),
-    radius,
-  )
+/** Takes the mean of an image around each pixel, each counted by its weight. */
+function weightedBlur(weights: Image, radius: number): (values: Image) => Image {
   const totals = boxBlur(weights, radius).data
-  return mapValues(sums, (sum, at) => sum / (totals[at] + 1e-4))
+  return (values) => {
+    const weighed = createImage(values, 1)
+    for (let at = 0; at < totals.length; at++) weighed.data[at] = values.data[at] * (weights.data[at] + 1e-4)
+    const means = boxBlur(weighed, radius)
+    for (let at = 0; at < totals.length; at++) means.data[at] /= totals[at] + 1e-4
+    return means
+  }
 }
 
 /** For each octave of the tones: its blur, and its height from black to white, both as shares of the figure. */
 const OCTAVES = [
-  [0.001, 0.007],
-  [0.003, 0.008],
-  [0.009, 0.014],
-  [0.027, 0.025],
+  [0.0007, 0.007],
+  [0.002, 0.008],
+  [0.006, 0.014],
+  [0.019, 0.025],
 ]
 
 /** Light is high. Broad tones count for more than fine ones, as in a modelled surface, and grain is left out. */
-function addCarving(heights: Image, tones: Image, outline: Image, carve: number): void {
-  const span = longSide(figureBounds(outline))
+function carvingOf(tones: Image, outline: Image): Image {
+  const [span, heights] = [longSide(figureBounds(outline)), createImage(outline, 1)]
   // Pixels on the outline are part background, and would raise a lip.
   const pure = rampInside(outline, 3)
-  const trusted = mapValues(pure, (weight) => weight ** 8)
-  const clean = mixInto(weightedBlur(tones, trusted, 3), tones, trusted)
+  const trusted = mapValues(pure, (weight) => (weight < 1 ? weight ** 8 : 1))
+  const clean = mixInto(weightedBlur(trusted, 3)(tones), tones, trusted)
   let blurred = domainTransform(clean, clean, { spatial: span / 250, range: 0.12 })
-  for (const [blur, height] of OCTAVES) {
-    const radius = Math.round(blur * span * 0.7)
-    for (let pass = 0; pass < 2 && radius > 0; pass++) blurred = weightedBlur(blurred, pure, radius)
-    combine(heights.data, heights.data, carve * height * span, blurred.data)
+  for (const [reach, height] of OCTAVES) {
+    const blur = weightedBlur(pure, Math.round(reach * span))
+    blurred = blur(blur(blurred))
+    combine(heights.data, heights.data, height * span, blurred.data)
   }
+  return heights
 }
 
 function outlineOf(picture: Picture, alpha: Image | undefined, enclosed: PictureSettings['enclosed']): Image {
@@ -73,12 +76,35 @@ function outlineOf(picture: Picture, alpha: Image | undefined, enclosed: Picture
   return !alpha && areaInside(filled) < 1.04 * areaInside(ink) ? filled : ink
 }
 
-export function shapeOfPhoto(picture: Picture, { enclosed, roundness, carve }: PictureSettings, given?: Image): Shape {
+/** What takes time to find in a picture, and does not depend on its roundness or carving. */
+export interface Modelling {
+  outline: Image
+  /** Absent if the picture fills its frame. */
+  membrane?: Image
+  /** Heights in pixels. */
+  carving: Image
+}
+
+export function modellingOf(
+  picture: Picture,
+  { enclosed }: Pick<PictureSettings, 'enclosed'>,
+  given?: Image,
+): Modelling {
   const alpha = alphaOf(picture)
   const outline = given ?? outlineOf(picture, alpha, enclosed)
   // What is transparent reads as white paper.
   const tones = alpha ? mixInto(wholeFrame(picture), tonesOf(picture), alpha) : tonesOf(picture)
-  const heights = fillsFrame(outline) ? createImage(picture, 1) : inflate(outline, roundness)
-  addCarving(heights, tones, outline, carve)
-  return shapeFrom(normalsOf(heights, outline), outline)
+  return {
+    outline,
+    carving: carvingOf(tones, outline),
+    membrane: fillsFrame(outline) ? undefined : membraneOf(outline),
+  }
+}
+
+export function shapeOfModelling(
+  { outline, membrane, carving }: Modelling,
+  { roundness, carve }: Pick<PictureSettings, 'roundness' | 'carve'>,
+): Shape {
+  const body = membrane ? inflate(membrane, roundness) : createImage(outline, 1)
+  return shapeFrom(normalsOf(add(body, carving, carve), outline), outline)
 }

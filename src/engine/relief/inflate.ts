@@ -5,8 +5,8 @@ import { createImage, mapValues, rowOf, type Image } from '../imaging/image'
 import { cellAt, createGrid, link, solveGrid } from '../imaging/multigrid'
 import { extremesOf } from './shape'
 
-/** A membrane under even pressure, held at the outline but not at the frame: -laplacian(u) = 4. */
-function membrane({ width, height, data }: Image): Image {
+/** A membrane under even pressure, held at an outline but not at the frame, which it must not fill: -laplacian(u) = 4. */
+export function membraneOf({ width, height, data }: Image): Image {
   const grid = createGrid({ width, height })
   const join = (pixel: number, other: number, cell: number, next: number): void => {
     const inside = data[pixel] >= INSIDE
@@ -21,18 +21,17 @@ function membrane({ width, height, data }: Image): Image {
       if (y < height - 1) join(pixel, pixel + width, cell, cell + grid.stride)
     }
   }
-  const [solution, result] = [solveGrid(grid, 2e-4), createImage(grid, 1)]
+  const [solution, result] = [solveGrid(grid, 1e-3), createImage(grid, 1)]
   for (let y = 0; y < height; y++) rowOf(result, y).set(solution.subarray(cellAt(grid, 0, y), cellAt(grid, width, y)))
-  return result
+  // A root would turn each stair of the outline into a ridge.
+  return boxBlur(boxBlur(result, 1), 1)
 }
 
 /**
- * Heights in pixels, for an outline that does not fill its frame. The membrane's root makes a disc a dome and a limb
+ * Heights in pixels. The membrane's root makes a disc a dome and a limb
  * a bolster. Less `roundness` levels the thickest parts first, so that thin ones are not dwarfed.
  */
-export function inflate(outline: Image, roundness: number): Image {
-  // The root would turn each stair of the outline into a ridge.
-  const pressed = boxBlur(boxBlur(membrane(outline), 1), 1)
-  const ceiling = roundness * Math.sqrt(extremesOf(pressed)[1]) + 1e-6
-  return mapValues(pressed, (u) => ceiling * Math.tanh(Math.sqrt(Math.max(u, 0) + 1) / ceiling / 2))
+export function inflate(membrane: Image, roundness: number): Image {
+  const ceiling = roundness * Math.sqrt(extremesOf(membrane)[1]) + 1e-6
+  return mapValues(membrane, (u) => ceiling * Math.tanh(Math.sqrt(Math.max(u, 0) + 1) / ceiling / 2))
 }

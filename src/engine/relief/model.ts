@@ -1,9 +1,9 @@
 /** A mesh made ready to be seen from any side. It may be open, non-manifold or wound either way. */
-import { boxOf, faceNormalsOf, type Mesh } from '../media/mesh'
+import { boxOf, facesOf, type Mesh } from '../media/mesh'
 
 export interface Model extends Mesh {
-  /** Each triangle's normal, as long as twice its area. */
   faceNormals: Float32Array
+  areas: Float32Array
   /** The triangles at vertex v are `faces[starts[v]]` up to `faces[starts[v + 1]]`. */
   starts: Uint32Array
   faces: Uint32Array
@@ -45,7 +45,7 @@ export async function modelOf(mesh: Mesh): Promise<Model> {
   for (let corner = 0; corner < triangles.length; corner++) starts[triangles[corner]]++
   for (let vertex = 1; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1]
   for (let corner = 0; corner < triangles.length; corner++) faces[--starts[triangles[corner]]] = corner / 3
-  return { ...model, faceNormals: faceNormalsOf(model), starts, faces }
+  return { ...model, ...facesOf(model), starts, faces }
 }
 
 const CREASE = Math.cos(Math.PI / 4)
@@ -58,28 +58,31 @@ const MOST_NEIGHBOURS = 48
  * degrees, however they are wound. Returns whether the corner lies on a plane face, which a small fillet may not bend.
  */
 export function storeCornerNormal(model: Model, face: number, corner: number, normals: Float64Array): boolean {
-  const { faceNormals: all, starts, faces, triangles } = model
-  const [ownX, ownY, ownZ] = [all[3 * face], all[3 * face + 1], all[3 * face + 2]]
-  const ownArea = Math.sqrt(ownX * ownX + ownY * ownY + ownZ * ownZ)
+  const { faceNormals: all, areas, starts, faces, triangles } = model
   const vertex = triangles[3 * face + corner]
   const step = Math.ceil((starts[vertex + 1] - starts[vertex]) / MOST_NEIGHBOURS)
-  let [x, y, z, smoothArea, planeArea] = [0, 0, 0, 0, 0]
+  const own = 3 * face
+  let x = 0
+  let y = 0
+  let z = 0
+  let smoothArea = 0
+  let planeArea = 0
   for (let next = starts[vertex]; next < starts[vertex + 1]; next += step) {
     const at = 3 * faces[next]
-    const area = Math.sqrt(all[at] * all[at] + all[at + 1] * all[at + 1] + all[at + 2] * all[at + 2])
-    const cosine = (ownX * all[at] + ownY * all[at + 1] + ownZ * all[at + 2]) / (ownArea * area)
-    if (!(Math.abs(cosine) > CREASE)) continue
-    x += Math.sign(cosine) * all[at]
-    y += Math.sign(cosine) * all[at + 1]
-    z += Math.sign(cosine) * all[at + 2]
+    const cosine = all[own] * all[at] + all[own + 1] * all[at + 1] + all[own + 2] * all[at + 2]
+    if (Math.abs(cosine) <= CREASE) continue
+    const area = areas[faces[next]]
+    const weight = cosine < 0 ? -area : area
+    x += weight * all[at]
+    y += weight * all[at + 1]
+    z += weight * all[at + 2]
     smoothArea += area
     if (Math.abs(cosine) > COPLANAR) planeArea += area
   }
   const plane = planeArea >= 0.8 * smoothArea
-  if (plane) [x, y, z] = [ownX, ownY, ownZ]
-  const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1)
-  normals[3 * corner] = x * scale
-  normals[3 * corner + 1] = y * scale
-  normals[3 * corner + 2] = z * scale
+  const scale = 1 / Math.sqrt(x * x + y * y + z * z)
+  normals[3 * corner] = plane ? all[own] : x * scale
+  normals[3 * corner + 1] = plane ? all[own + 1] : y * scale
+  normals[3 * corner + 2] = plane ? all[own + 2] : z * scale
   return plane
 }

@@ -27,7 +27,7 @@ const DRAFT = Math.tan((5 * Math.PI) / 180)
 /** The figure over a ground of 0, whichever way the ground will lie. */
 function figureLevels({ heights, figure }: Relief, style: SolidSettings['relief']): Image {
   if (style === 'raised') return heights
-  return mapValues(heights, (height, at) => (style === 'hollow' ? -height : height - figure.data[at]))
+  return mapValues(heights, (height, at) => (style === 'hollow' ? -height : Math.min(0, height - figure.data[at])))
 }
 
 function levelsOn(relief: Relief, { area, inset, border, pitch }: Plate, settings: SolidSettings): Image {

@@ -19,6 +19,7 @@ import {
 } from '../imaging/image'
 import { UNLABELLED, type LabelMap } from '../imaging/labels'
 import { resize } from '../imaging/resample'
+import { dot } from '../imaging/vectors'
 import { gradients } from '../nn/gradient'
 import { constant, type Tensor } from '../nn/graph'
 import { minimise, type Objective } from '../nn/lbfgs'
@@ -50,11 +51,16 @@ const TAPS = [...TEXTURE_TAPS, STRUCTURE_TAP]
 const VGG_LAYERS: Layer[] = TAPS.map(({ layer }) => layer)
 
 /** alpha, beta and delta of eq. 6.1, for terms that are each relative to their target. */
-const WEIGHTS = { structure: 1, texture: 1, smoothness: 1 }
+const WEIGHTS = { structure: 0.6, texture: 1, smoothness: 1 }
 /** The thesis works at 700 px. A larger relief takes the change that is found at that size. */
 const WORKING_SPAN = 700
 /** Steps times pixels. */
-const EFFORT = { work: 1.1e7, fewest: 20, most: 60 }
+const EFFORT = { work: 1e7, mostSteps: 60 }
+/** Whole marks move at half size, where steps are cheap; the full size restores their edges. */
+const LEVELS = [
+  { zoom: 0.5, effort: 0.45 },
+  { zoom: 1, effort: 0.55 },
+]
 /** Tilts are shown to the network this much stronger, so that usual detail has a photo's contrast. */
 const CONTRAST = 2
 
@@ -124,6 +130,12 @@ async function lossOf(
   }
 }
 
+/** The target's lines must be about as bold as the texture for the network to see them in it. */
+function emboldened(own: Tilts, exemplar: Tilts): Tilts {
+  const gain = clamp(Math.sqrt(dot(exemplar.data, exemplar.data) / (dot(own.data, own.data) + 1e-12)), 1, 3)
+  return mapValues(own, (tilt) => gain * tilt)
+}
+
 /** `transferDetail`, after which the pattern settles into the target's own lines, and its repeats differ. */
 export async function refineDetail(
   shape: Shape,
@@ -135,26 +147,26 @@ export async function refineDetail(
 ): Promise<Layers> {
   const [direct, area] = [transferDetail(shape, layers, layer, amounts), boundsOf(amounts, Number.MIN_VALUE)]
   if (!area || layer.settings.strength === 0) return direct
-  const size = scaled(area, Math.min(1, WORKING_SPAN / spanOf(shape)), strideOf('relu5_1'))
   const [detail, shares] = [crop(direct.detail, area), crop(amounts, area)]
-  const [start, within] = [resize(detail, size), resize(shares, size, 'linear')]
-  const laid = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)
-  const own = resize(crop(layers.detail, area), size)
-  const loss = await lossOf(
-    { own, exemplar: resize(laid, size), amounts: within },
-    1 - layer.settings.replace,
-    runtime,
-    observer,
-  )
+  const exemplar = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)
+  const own = emboldened(mixInto(createImage(area, 2), crop(layers.detail, area), shares), exemplar)
 
-  const steps = clamp(Math.round(EFFORT.work / areaOf(size)), EFFORT.fewest, EFFORT.most)
   const began = performance.now()
-  const onStep = (step: number): void => {
-    const secondsLeft = (((performance.now() - began) / 1000) * (steps - step)) / step
-    observer.progress?.({ stage: 'Transferring detail', done: step / steps, secondsLeft })
+  let spent = 0
+  for (const { zoom, effort } of LEVELS) {
+    const size = scaled(area, zoom * Math.min(1, WORKING_SPAN / spanOf(shape)), strideOf('relu5_1'))
+    const images = { own: resize(own, size), exemplar: resize(exemplar, size), amounts: resize(shares, size, 'linear') }
+    const loss = await lossOf(images, 1 - layer.settings.replace, runtime, observer)
+    const steps = Math.min(Math.ceil((effort * EFFORT.work) / areaOf(size)), EFFORT.mostSteps)
+    const onStep = (): void => {
+      spent += effort / steps
+      const secondsLeft = (((performance.now() - began) / 1000) * Math.max(0, 1 - spent)) / spent
+      observer.progress?.({ stage: 'Transferring detail', done: Math.min(1, spent), secondsLeft })
+    }
+    const start = resize(detail, size)
+    const data = await minimise(loss, start.data, { steps, firstStep: 0.005, history: 6, onStep })
+    mixInto(detail, add(detail, resize(subtract({ ...start, data }, start), area)), shares)
   }
-  const data = await minimise(loss, start.data, { steps, firstStep: 0.005, history: 6, onStep })
-  const change = resize(subtract({ ...start, data }, start), area)
-  paste(direct.detail, mixInto(detail, add(detail, change), shares), area.left, area.top)
+  paste(direct.detail, detail, area.left, area.top)
   return direct
 }

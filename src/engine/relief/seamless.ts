@@ -22,20 +22,29 @@ function mismatch({ data, width }: Tilts, a: number, b: number, rows: number): n
   return (sum * step) / length
 }
 
-/** Whether the last row leads into the first as well as rows inside the sheet lead into the next. */
-function repeatsDown(sheet: Tilts): boolean {
-  const inside = Float64Array.from({ length: sheet.height - 1 }, (_, y) => mismatch(sheet, y, y + 1, 1)).sort()
-  return mismatch(sheet, 0, sheet.height - 1, 1) <= 1.5 * inside[Math.floor(0.95 * inside.length)]
+/** Whether the last rows lead into the first as smoothly as rows inside the sheet lead into the next. */
+function repeatsDown({ data, width, height }: Tilts): boolean {
+  const kinks = Float64Array.from({ length: height }, (_, y) => {
+    const [above, here, below] = [height - 1, 0, 1].map((offset) => 2 * width * ((y + offset) % height))
+    let sum = 0
+    for (let at = 0; at < 2 * width; at++) sum += (data[above + at] - 2 * data[here + at] + data[below + at]) ** 2
+    return sum
+  })
+  const inside = kinks.slice(1, -1).sort()
+  return Math.max(kinks[0], kinks[height - 1]) <= 2 * inside[Math.floor(0.95 * inside.length)]
 }
 
-/** Cuts the sheet where it best resumes its own start, so that a regular pattern stays in step, and blends there. */
+/**
+ * Cuts the sheet where it best resumes its own start, so that a regular pattern stays in step, and blends there. Of
+ * cuts that fit alike, the one that keeps more wins.
+ */
 function closeDown(sheet: Tilts): Tilts {
   const { width, height, data } = sheet
   const overlap = Math.floor(OVERLAP * height)
   if (overlap < 1 || repeatsDown(sheet)) return sheet
   let [period, least] = [height - overlap, Infinity]
   for (let rows = height - overlap; rows >= 0.55 * height; rows--) {
-    const error = mismatch(sheet, 0, rows, overlap)
+    const error = mismatch(sheet, 0, rows, overlap) / rows
     if (error < least) [period, least] = [rows, error]
   }
   const closed = crop(sheet, { left: 0, top: 0, width, height: period })

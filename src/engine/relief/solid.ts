@@ -3,6 +3,7 @@
  * none comes within a twentieth of a pixel of another, so the mesh stays closed in float32.
  */
 import { createRequire } from 'node:module'
+import { InputError } from '../../shared/errors'
 import type { Quality } from '../../shared/parameters'
 import { clamp, type Image, type Size } from '../imaging/image'
 import { uniform } from '../imaging/random'
@@ -27,6 +28,7 @@ const { default: Delatin } = createRequire(import.meta.url)('delatin') as {
 const TOLERANCES: Record<Quality, number> = { draft: 0.01, standard: 0.004, fine: 0.0015 }
 /** A top that is all grain stops here, short of its tolerance. */
 const MOST_TRIANGLES = 3_000_000
+const MOST_EDGE_CELLS = 400_000
 
 /** Garland and Heckbert's greedy Delaunay insertion. Returns the triangles' corners as pixels, anticlockwise. */
 function triangulate(levels: ArrayLike<number>, { width, height }: Size, tolerance: number): number[] {
@@ -67,6 +69,8 @@ function closeFootprint(builder: Builder, levels: Image, { width, data: inset }:
     const on = inset[cell] > 0
     if (inset[cell + 1] > 0 !== on || inset[cell + width] > 0 !== on || inset[cell + width + 1] > 0 !== on)
       crossed.add(cell)
+    if (crossed.size > MOST_EDGE_CELLS)
+      throw new InputError('The outline is too intricate to cut out. Add a margin, or choose a smaller size.')
   }
 
   const crossing = (on: number, off: number): Point => [

@@ -8,7 +8,7 @@ import { isGreenDown, kindOf, type PictureKind } from './detect'
 import { shapeOfHeights } from './from-heights'
 import { shapeOfMesh } from './from-mesh'
 import { shapeOfNormals } from './from-normals'
-import { shapeOfPhoto } from './from-photo'
+import { modellingOf, shapeOfModelling, type Modelling } from './from-photo'
 import type { Model } from './model'
 import { figureBounds, resizeOutline, resizeShape, type Shape } from './shape'
 
@@ -39,8 +39,11 @@ function trimmed(shape: Shape, mask: Image): Shape {
   return { ...shape, outline, bounds: figureBounds(outline) }
 }
 
-/** `outline` is stretched over the frame. It replaces the one that a picture shows, and trims that of a mesh. */
-export async function shapeOf(source: Source, settings: ShapeSettings, outline?: Image): Promise<Shape> {
+/**
+ * The slow half of `shapeOf`. What it returns does not depend on roundness or carving, so it can be kept while those
+ * change. `outline` is stretched over the frame; it replaces the one that a picture shows, and trims that of a mesh.
+ */
+export async function study(source: Source, settings: ShapeSettings, outline?: Image): Promise<Shape | Modelling> {
   const side = settings.size ?? usualSide(source)
   if ('model' in source) {
     const shape = shapeOfMesh(source.model, settings, side, settings.quality !== 'draft' && side <= LARGEST_ANTIALIASED)
@@ -51,7 +54,13 @@ export async function shapeOf(source: Source, settings: ShapeSettings, outline?:
   const read = kind === 'normals' && side > longSide(source.picture) ? scaled(source.picture, 1) : size
   const [picture, given] = [await resizePicture(source.picture, read), outline && resizeOutline(outline, read)]
   if (kind === 'height') return shapeOfHeights(picture, given)
-  if (kind === 'photo') return shapeOfPhoto(picture, settings, given)
+  if (kind === 'photo') return modellingOf(picture, settings, given)
   const greenDown = settings.green === 'auto' ? isGreenDown(source.picture) : settings.green === 'down'
   return resizeShape(shapeOfNormals(picture, greenDown, given), size)
 }
+
+export const shapeOfStudy = (studied: Shape | Modelling, settings: ShapeSettings): Shape =>
+  'carving' in studied ? shapeOfModelling(studied, settings) : studied
+
+export const shapeOf = async (source: Source, settings: ShapeSettings, outline?: Image): Promise<Shape> =>
+  shapeOfStudy(await study(source, settings, outline), settings)

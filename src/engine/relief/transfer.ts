@@ -1,6 +1,6 @@
 /** Detail transfer without a network: the source's detail is rotated onto the target's, inside a mask. */
 import type { LayerSettings } from '../../shared/relief'
-import { boundsOf, INSIDE, rampInside } from '../imaging/distance'
+import { boundsOf, coverageOf, INSIDE, rampInside } from '../imaging/distance'
 import { createImage, longSide, mapValues, type Image, type Rectangle } from '../imaging/image'
 import { resize, resizeArea } from '../imaging/resample'
 import type { Layers } from './layers'
@@ -28,8 +28,7 @@ export function amountsOf(shape: Shape, mask?: Image): Image {
   if (!mask) return mapValues(shape.outline, (coverage) => Number(coverage >= INSIDE))
   const painted = resize(mask, shape, 'linear')
   // Only a hard edge gains from feathering: a soft one is already faint where the ramp is.
-  const support = mapValues(painted, (amount) => Math.min(1, (INSIDE * amount) / FAINTEST))
-  const amounts = rampInside(support, Math.max(1, FEATHER * spanOf(shape)))
+  const amounts = rampInside(coverageOf(painted, FAINTEST), Math.max(1, FEATHER * spanOf(shape)))
   for (let at = 0; at < inside.length; at++) amounts.data[at] *= inside[at] >= INSIDE ? painted.data[at] : 0
   return amounts
 }

@@ -5,7 +5,7 @@ import { cellAt, createGrid, link, solveGrid } from '../imaging/multigrid'
 import { pointSample } from '../imaging/resample'
 import { slopeFactor, type Tilts } from './tilts'
 
-const PIXELS = 160 ** 2
+const PIXELS = 128 ** 2
 /** Outside the figure the shifts only carry on smoothly. */
 const OUTSIDE_WEIGHT = 0.01
 
@@ -36,7 +36,7 @@ export function unroll(structure: Tilts, outline: Image): Image {
         if (y < height - 1) join(pixel, pixel + width, 1, cell, cell + grid.stride)
       }
     }
-    const solution = solveGrid(grid, 0.01)
+    const solution = solveGrid(grid, 0.05)
     for (let y = 0, at = axis; y < height; y++)
       for (let x = 0; x < width; x++, at += 2) shifts.data[at] = solution[cellAt(grid, x, y)]
   }

@@ -111,6 +111,8 @@ async function readTarget(request: ReliefRequest, observer: Observer): Promise<{
     observer.note?.(
       `${request.target} is read as a ${kind === 'height' ? 'height map' : 'photo or drawing'}; --as changes that`,
     )
+  if (kind !== 'mesh' && (request.yaw || request.pitch || request.roll))
+    observer.note?.(`${request.target} is a picture, so --view does not turn it`)
   const shape = await about(request.target, () => shapeOf(source, request, outline))
   noteStretch(outline, shape, request.target, observer)
   return { shape, kind }

@@ -63,7 +63,7 @@ async function timePreviews(at: (name: string) => string): Promise<boolean> {
     ...settingsFrom({ ...RELIEF_LAYER, ...RELIEF_SURFACE, ...RELIEF_SOLID }),
     size: PREVIEW.side,
   }
-  const mesh = { model: await modelOf(ball(100_000)) }
+  const mesh = { model: modelOf(ball(100_000)) }
   const shape = await shapeOf(await readSource(at('dome-700.png')), usual)
   const pattern = patternOf(await shapeOf(await readSource(at('studs.png')), usual))
   const photo = await study(await readSource(at('dome-700.png')), { ...usual, as: 'photo' })

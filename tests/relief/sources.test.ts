@@ -14,7 +14,7 @@ const grey = (image, Samples) =>
     Samples,
   )
 const ring = (width) => grey(field(160, 160, (x, y) => Math.abs(Math.hypot(x - 80, y - 80) - 55) > width / 2))
-const seen = async (mesh, given) => shapeOf({ model: await modelOf(mesh) }, settings({ size: 100, ...given }))
+const seen = async (mesh, given) => shapeOf({ model: modelOf(mesh) }, settings({ size: 100, ...given }))
 
 test('each kind of picture is told from the others', () => {
   const [{ shape, heights }, random] = [dome(2), uniform(0)]

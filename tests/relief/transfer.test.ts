@@ -55,7 +55,7 @@ test('layers stack, each inside its own mask', () => {
 test('only the painted part of a source is used, whatever its shape', () => {
   const painted = (x, y) => Math.hypot(x - 60, y - 60) < 45
   const source = shapeOfField(field(120, 120, (x, y) => (Math.hypot(x - 60, y - 60) < 50 ? ridges(x) : ridges(y))))
-  const [one, again, other] = [1, 1, 2].map((seed) => patternOf(source, field(120, 120, painted), seed).tile)
+  const [one, again, other] = [1, 1, 2].map((seed) => patternOf(source, field(120, 120, painted), seed).tiles[0])
   expect(strength(part(one, 1))).toBeLessThan(0.1 * strength(part(one, 0)))
   expect(again).toEqual(one)
   expect(other).not.toEqual(one)

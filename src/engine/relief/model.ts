@@ -19,26 +19,30 @@ function normalised(mesh: Mesh): Float32Array {
 }
 
 /** Joins vertices that coincide, as STL never does and glTF does not along seams, and drops those not in use. */
-async function welded({ positions, triangles }: Mesh): Promise<Mesh> {
-  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier')
-  await MeshoptSimplifier.ready
-  const twins = MeshoptSimplifier.generatePositionRemap(positions, 3)
-  const [joined, numbers] = [new Uint32Array(triangles.length), new Int32Array(twins.length).fill(-1)]
-  let count = 0
-  for (let corner = 0; corner < joined.length; corner++) {
-    const vertex = twins[triangles[corner]]
-    joined[corner] = numbers[vertex] < 0 ? (numbers[vertex] = count++) : numbers[vertex]
+function welded({ positions, triangles }: Mesh): Mesh {
+  const [kept, joined] = [new Float32Array(positions.length + 3), new Uint32Array(triangles.length)]
+  const bits = new Int32Array(kept.buffer)
+  // An open hash table of the kept vertices. A Map would stop short of the limit on triangles.
+  const table = new Int32Array(2 ** Math.ceil(Math.log2(positions.length / 2))).fill(-1)
+  let next = 0
+  for (let corner = 0; corner < triangles.length; corner++) {
+    // The vertex is tried in the next free place. Adding 0 makes -0 and 0 alike.
+    let hash = 0
+    for (let axis = 0; axis < 3; axis++) {
+      kept[next + axis] = positions[3 * triangles[corner] + axis] + 0
+      hash = Math.imul(hash ^ bits[next + axis] ^ (bits[next + axis] >>> 16), 0x85ebca6b)
+    }
+    let slot = (hash ^ (hash >>> 15)) & (table.length - 1)
+    for (let at = table[slot]; at >= 0; at = table[(slot = (slot + 1) & (table.length - 1))])
+      if (bits[at] === bits[next] && bits[at + 1] === bits[next + 1] && bits[at + 2] === bits[next + 2]) break
+    if (table[slot] < 0) [table[slot], next] = [next, next + 3]
+    joined[corner] = table[slot] / 3
   }
-  const kept = new Float32Array(3 * count)
-  for (let vertex = 0; vertex < numbers.length; vertex++) {
-    for (let axis = 0; axis < 3 && numbers[vertex] >= 0; axis++)
-      kept[3 * numbers[vertex] + axis] = positions[3 * vertex + axis]
-  }
-  return { positions: kept, triangles: joined }
+  return { positions: kept.subarray(0, next), triangles: joined }
 }
 
-export async function modelOf(mesh: Mesh): Promise<Model> {
-  const joined = await welded(mesh)
+export function modelOf(mesh: Mesh): Model {
+  const joined = welded(mesh)
   const model = { ...joined, positions: normalised(joined) }
   const { positions, triangles } = model
   const [starts, faces] = [new Uint32Array(positions.length / 3 + 1), new Uint32Array(triangles.length)]

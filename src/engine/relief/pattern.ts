@@ -1,7 +1,7 @@
 /** The detail of a source's region, ready to be laid on any target. */
 import { InputError } from '../../shared/errors'
 import { boundsOf, INSIDE, rampInside } from '../imaging/distance'
-import { crop, mapValues, scaled, type Image } from '../imaging/image'
+import { crop, longSide, mapValues, scaled, type Image } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { dot } from '../imaging/vectors'
 import { decompose } from './layers'
@@ -11,11 +11,14 @@ import { fillsFrame, spanOf, type Shape } from './shape'
 import type { Tilts } from './tilts'
 
 export interface Pattern {
-  /** Repeats without a seam, and has the same strength whatever its source. */
-  tile: Tilts
+  /**
+   * A tile that repeats without a seam, and has the same strength whatever its source; then the same at ever smaller
+   * sizes, so that a change of scale resamples nothing.
+   */
+  tiles: Tilts[]
   /** The region's detail as it is, within the region's bounds. */
   patch: Tilts
-  /** The long side of the source's figure, in the pixels of both. */
+  /** The long side of the source's figure, in the pixels of the patch and the first tile. */
   span: number
 }
 
@@ -36,6 +39,13 @@ function normalised(tile: Tilts, span: number): Tilts {
   return mapValues(tile, (value) => (value * STRENGTH.tilt) / tilt)
 }
 
+function ladderOf(tile: Tilts): Tilts[] {
+  const tiles = [tile]
+  for (let step = 1; longSide(tiles[step - 1]) > 4; step++)
+    tiles.push(resize(tiles[Math.max(0, step - 2)], scaled(tile, Math.SQRT1_2 ** step)))
+  return tiles
+}
+
 /** `mask` is stretched over the source. The seed chooses the patches of a region that is not a rectangle. */
 export function patternOf(source: Shape, mask?: Image, seed = 0): Pattern {
   const [span, whole] = [spanOf(source), fillsFrame(source.outline)]
@@ -48,7 +58,7 @@ export function patternOf(source: Shape, mask?: Image, seed = 0): Pattern {
   const [detail, shares] = [crop(decompose(source, split, split.range).detail, bounds), crop(amounts, bounds)]
   const region = mapValues(shares, (share) => Number(share >= INSIDE))
   return {
-    tile: normalised(seamless(fillsFrame(region) ? detail : quilt(detail, region, seed)), span),
+    tiles: ladderOf(normalised(seamless(fillsFrame(region) ? detail : quilt(detail, region, seed)), span)),
     patch: mapValues(detail, (tilt, at) => tilt * shares.data[at >> 1]),
     span,
   }

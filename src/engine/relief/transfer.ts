@@ -1,7 +1,7 @@
 /** Detail transfer without a network: the source's detail is rotated onto the target's, inside a mask. */
 import type { LayerSettings } from '../../shared/relief'
 import { boundsOf, coverageOf, INSIDE, rampInside } from '../imaging/distance'
-import { createImage, longSide, mapValues, type Image, type Rectangle } from '../imaging/image'
+import { createImage, longSide, mapValues, scaled, type Image, type Rectangle } from '../imaging/image'
 import { resize, resizeArea } from '../imaging/resample'
 import type { Layers } from './layers'
 import type { Pattern } from './pattern'
@@ -35,13 +35,16 @@ export function amountsOf(shape: Shape, mask?: Image): Image {
 
 /** A sheet at about the size at which it is laid, and how many of its pixels go to one of the target's. */
 function sheetFor({ pattern, settings }: DetailLayer, span: number, area: Rectangle): [Tilts, number, number] {
-  const sheet = settings.placement === 'fit' ? pattern.patch : pattern.tile
-  const zoom = (USUAL_SPAN * span) / pattern.span
-  const laid = settings.placement === 'fit' ? area : { width: sheet.width * zoom, height: sheet.height * zoom }
-  const [width, height] = [laid.width * settings.scale, laid.height * settings.scale]
-  const fitting = (own: number, wanted: number): number => Math.min(own, Math.max(1, Math.round(wanted)))
-  const shrunk = resize(sheet, { width: fitting(sheet.width, width), height: fitting(sheet.height, height) })
-  return [shrunk, shrunk.width / width, shrunk.height / height]
+  const { tiles, patch } = pattern
+  if (settings.placement === 'fit') {
+    const { width, height } = scaled(area, settings.scale)
+    const sheet = resize(patch, { width: Math.min(width, patch.width), height: Math.min(height, patch.height) })
+    return [sheet, sheet.width / width, sheet.height / height]
+  }
+  const zoom = (settings.scale * USUAL_SPAN * span) / pattern.span
+  const [width, height] = [zoom * tiles[0].width, zoom * tiles[0].height]
+  const tile = tiles.findLast((each) => each.width >= 0.9 * width && each.height >= 0.9 * height) ?? tiles[0]
+  return [tile, tile.width / width, tile.height / height]
 }
 
 /** The layer's pattern over `area` of the target. `shifts` covers that area too, in shares of the frame. */

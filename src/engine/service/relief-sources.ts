@@ -16,7 +16,7 @@ const readStored = async (path: string, contents?: Buffer): Promise<Picture> =>
 
 export async function readSource(path: string, contents?: Buffer): Promise<Source> {
   return isMeshName(path)
-    ? { model: await modelOf(await readMesh(path, contents)) }
+    ? { model: modelOf(await readMesh(path, contents)) }
     : { picture: await readStored(path, contents) }
 }
 

@@ -14,7 +14,7 @@ export const findChromium = (): string | undefined =>
   )
 
 export const launchBrowser = (): Promise<Browser> =>
-  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] })
+  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--enable-unsafe-swiftshader'] })
 
 export interface Served {
   address: string

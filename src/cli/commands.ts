@@ -63,8 +63,9 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
   addParameters(
     command('render', 'export a saved project, exactly as the studio would')
       .argument('<project>', 'an .impasto file')
-      .requiredOption('-o, --output <path>', 'a picture, .psd or .cube file, or a folder/ for several photos')
-      .option('--photo <name>', 'only this photo, by its file name or its place in the filmstrip'),
+      .requiredOption('-o, --output <path>', 'a picture, .psd, .cube or solid file, or a folder/ for several photos')
+      .option('--photo <name>', 'only this photo, by its file name or its place in the filmstrip')
+      .option('--relief', "the relief's height map, in a project that has photos too"),
     RENDER,
   ).action(async (project: string, flags: Flags) => {
     const request = { ...flags, project, ...settingsFrom(RENDER, flags) }

@@ -13,9 +13,10 @@ import {
   RELIEF_VIEW,
   type ViewSettings,
 } from '../shared/relief'
+import { duration } from '../shared/titles'
 import { addParameters, flagOf } from './options'
 import type { Report } from './report'
-import { duration, type Terminal } from './terminal'
+import type { Terminal } from './terminal'
 
 type Flags = Record<string, unknown> & { output: string; view?: string; detail?: string[] }
 

@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { TooltipProvider } from 'reka-ui'
-import { computed } from 'vue'
+import { computed, defineAsyncComponent } from 'vue'
 import { useFiles } from './document/files'
 import { lineState } from './link/connection'
 import PhotoWorkspace from './photo/PhotoWorkspace.vue'
 import { useSelection } from './photo/selection'
+import { useDesign } from './relief/design'
 import { useDialogs } from './shell/dialogs'
 import DropTargets from './shell/DropTargets.vue'
 import FileBrowser from './shell/FileBrowser.vue'
@@ -17,7 +18,10 @@ import StatusBanners from './shell/StatusBanners.vue'
 import TopBar from './shell/TopBar.vue'
 import WelcomeScreen from './shell/WelcomeScreen.vue'
 
-const [files, selection, dialogs] = [useFiles(), useSelection(), useDialogs()]
+// It brings three.js, which the other workspaces need not wait for.
+const ReliefWorkspace = defineAsyncComponent(() => import('./relief/ReliefWorkspace.vue'))
+
+const [files, selection, design, dialogs] = [useFiles(), useSelection(), useDesign(), useDialogs()]
 const menus = computed(menusNow)
 useHost(menus)
 void files.start()
@@ -31,6 +35,7 @@ void files.start()
         <StatusBanners />
         <template v-if="files.started && lineState !== 'replaced'">
           <PhotoWorkspace v-if="selection.scene" :scene="selection.scene" />
+          <ReliefWorkspace v-else-if="design.scene" :scene="design.scene" />
           <WelcomeScreen v-else />
           <DropTargets />
         </template>

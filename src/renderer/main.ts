@@ -1,9 +1,10 @@
 import '@fontsource-variable/inter'
 import { createPinia } from 'pinia'
 import { createApp, type Component } from 'vue'
+import './ui/theme.css'
+import './ui/workspace.css'
 import App from './App.vue'
 import { useNotices } from './shell/notices'
-import './ui/theme.css'
 
 const app = createApp(App as Component).use(createPinia())
 // Whatever fails, the user hears of it.

@@ -1,7 +1,7 @@
 /** What the studio's window may ask of the engine, and what the engine tells it meanwhile. */
 import type { Progress } from './job'
 import type { ExportSettings } from './parameters'
-import type { Project, Scene, Source, Sources } from './project'
+import type { Project, ReliefScene, Scene, Source, Sources } from './project'
 
 interface Size {
   width: number
@@ -35,6 +35,30 @@ export interface Drawing {
   layers: Record<'id' | 'effect' | 'composite', string>[]
   /** Those that the window does not have. */
   sheets: Record<string, Sheet>
+}
+
+/** What the target's pane shows: all its normals, either of their layers, or the picture that it was made from. */
+export const RELIEF_ASPECTS = ['whole', 'structure', 'detail', 'picture'] as const
+export type ReliefAspect = (typeof RELIEF_ASPECTS)[number]
+
+/** What is exported: the piece as a solid or height map, or a normal map. */
+export const RELIEF_PRODUCTS = ['piece', 'whole', 'structure', 'detail'] as const
+export type ReliefProduct = (typeof RELIEF_PRODUCTS)[number]
+
+/** A piece as a height field. Its top is `base + depth * level` mm high. */
+export interface Field extends Record<'width' | 'length' | 'base' | 'depth', number> {
+  columns: number
+  rows: number
+  /** Two float32s a pixel: its level, and a number that is positive on the piece and negative off it. */
+  samples: Uint8Array
+}
+
+export interface ReliefView {
+  sheet: Sheet
+  outline: Coverage
+  /** What the file was read as. */
+  kind: 'mesh' | 'normals' | 'height' | 'photo'
+  field?: Field
 }
 
 /** A project as it is open. */
@@ -75,16 +99,17 @@ export interface Listing {
 export type Destination = { path: string } | { folder: string; extension: string }
 
 export const SAMPLES = {
-  photos: ['lake', 'peaks'],
-  recolour: ['dusk', 'golden', 'moonlight'],
-  paint: ['swirls', 'dabs', 'ink'],
+  photos: ['lake.jpg', 'peaks.jpg'],
+  recolour: ['dusk.jpg', 'golden.jpg', 'moonlight.jpg'],
+  paint: ['swirls.jpg', 'dabs.jpg', 'ink.jpg'],
+  relief: ['scallop.glb', 'scales.png'],
 } as const
 export type SampleName = (typeof SAMPLES)[keyof typeof SAMPLES][number]
 
 export interface FileCalls {
   welcome(): Promise<Welcome>
-  linkPicture(path: string): Promise<Source>
-  embedPicture(name: string, contents: Uint8Array): Promise<Source>
+  linkSource(path: string): Promise<Source>
+  embedSource(name: string, contents: Uint8Array): Promise<Source>
   embedSample(name: SampleName): Promise<Source>
   /** Those of `sources` that lie, unchanged, in the folder of the file `beside`. */
   findSources(sources: Sources, beside: string): Promise<Sources>
@@ -118,6 +143,17 @@ export interface Jobs {
   refine(scene: Scene, stage: Stage): Promise<void>
   /** Returns the file's path. */
   export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
+
+  /** Small and quick. `wet` is a mask that is still being painted, and that the engine does not keep. */
+  draftRelief(
+    scene: ReliefScene,
+    aspect: ReliefAspect,
+    wet?: { id: string; coverage: Coverage },
+  ): Promise<Required<ReliefView>>
+  finishRelief(scene: ReliefScene, aspect: ReliefAspect): Promise<Required<ReliefView>>
+  /** The target alone, with no piece. */
+  viewSource(scene: ReliefScene): Promise<ReliefView>
+  exportRelief(scene: ReliefScene, path: string, product: ReliefProduct): Promise<string>
 }
 
 export interface JobCalls {

@@ -53,7 +53,7 @@ export interface Bridge<DroppedFile = unknown> {
   close(): void
 }
 
-export const hasExtension = (name: string, { kind }: Choice): boolean =>
+export const hasExtension = (name: string, { kind }: Pick<Choice, 'kind'>): boolean =>
   !kind || kind.extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`))
 
 export const withExtension = (name: string, choice: Choice): string =>

@@ -1,6 +1,6 @@
 /** What a layer means: which of its settings take computing, and which only mix its result with what is beneath. */
 import { PAINT_LAYER, RECOLOUR, settingsFrom } from './parameters'
-import type { Layer, Photo, Project, Region } from './project'
+import type { Layer, Photo, Project, Region, Relief } from './project'
 
 export const MOST_LAYERS = 64
 
@@ -70,13 +70,28 @@ export const sourcesOf = ({ source, layers }: Photo): string[] =>
 /** Those that its picture is made from. */
 export const shownSources = (photo: Photo): string[] => sourcesOf({ ...photo, layers: shownLayers(photo) })
 
-export const masksOf = ({ photos }: Pick<Project, 'photos'>): string[] =>
-  given(
-    photos
-      .flatMap(({ layers }) => layers)
-      .flatMap((layer) => [
-        layer.mask,
-        layer.kind === 'paint' ? layer.protect : undefined,
-        ...layer.regions.flatMap(({ onPhoto, onReferences }) => [onPhoto, ...Object.values(onReferences)]),
-      ]),
-  )
+export const reliefSources = ({ source, layers }: Relief): string[] =>
+  given([source, ...layers.map((layer) => layer.source)])
+
+export const shownReliefSources = (relief: Relief): string[] =>
+  reliefSources({ ...relief, layers: relief.layers.filter(({ visible }) => visible) })
+
+export const sourcesInUse = ({
+  photos,
+  references,
+  relief,
+}: Pick<Project, 'photos' | 'references' | 'relief'>): string[] =>
+  given([...photos.flatMap(sourcesOf), ...references, ...(relief ? reliefSources(relief) : [])])
+
+const layerMasks = (layer: Layer): (string | undefined)[] => [
+  layer.mask,
+  layer.kind === 'paint' ? layer.protect : undefined,
+  ...layer.regions.flatMap(({ onPhoto, onReferences }) => [onPhoto, ...Object.values(onReferences)]),
+]
+
+export const masksOf = ({ photos, relief }: Project): string[] =>
+  given([
+    ...photos.flatMap(({ layers }) => layers.flatMap(layerMasks)),
+    relief?.outline,
+    ...(relief?.layers.flatMap(({ mask, sourceMask }) => [mask, sourceMask]) ?? []),
+  ])

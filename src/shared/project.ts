@@ -1,7 +1,8 @@
 /** The project document: its types and their validation. Pixels are its evaluation, and are no part of it. */
 import { z } from 'zod'
-import { BLEND_MODES, MOST_LAYERS, sourcesOf } from './layers'
+import { BLEND_MODES, MOST_LAYERS, reliefSources, sourcesInUse, sourcesOf } from './layers'
 import { PAINT, PAINT_LAYER, RECOLOUR, settingsFrom, type Parameters, type Settings } from './parameters'
+import { RELIEF_DESIGN, RELIEF_LAYER, RELIEF_READING } from './relief'
 
 /** Ids also name files, so nothing else may pass for one. */
 export const Id = z.uuid()
@@ -11,11 +12,12 @@ const Side = z.int().positive()
 export const settingsSchema = <Declared extends Parameters>(declared: Declared): z.ZodType<Settings<Declared>> =>
   z.looseObject({}).transform((given) => settingsFrom(declared, given))
 
-/** A picture file. One without a `path` was pasted or packed, and travels inside the project. */
+/** A picture or mesh file. One without a `path` was pasted or packed, and travels inside the project. */
 export const Source = z.object({
   name: Name,
   /** SHA-256 of the file. */
   hash: z.hex().length(64),
+  /** A mesh has 1 for both. */
   width: Side,
   height: Side,
   path: z.string().optional(),
@@ -57,6 +59,29 @@ const Photo = z.object({
   layers: z.array(Layer).max(MOST_LAYERS),
 })
 
+const Reading = settingsSchema(RELIEF_READING)
+
+/** Detail from a part of a source, laid on a part of the relief's target. */
+const DetailLayer = z.object({
+  id: Id,
+  name: Name,
+  visible: z.boolean(),
+  source: Id,
+  reading: Reading,
+  mask: Id.optional(),
+  sourceMask: Id.optional(),
+  settings: settingsSchema(RELIEF_LAYER),
+})
+
+const Relief = z.object({
+  /** The target. */
+  source: Id,
+  reading: Reading,
+  outline: Id.optional(),
+  settings: settingsSchema(RELIEF_DESIGN),
+  layers: z.array(DetailLayer).max(MOST_LAYERS),
+})
+
 export const Sources = z.record(Id, Source)
 
 export const Project = z
@@ -65,18 +90,25 @@ export const Project = z
     photos: z.array(Photo),
     /** The shelf. */
     references: z.array(Id),
+    relief: Relief.optional(),
     /** Whether linked sources are packed into the file too. */
     withSources: z.boolean(),
   })
-  .refine(({ sources, photos, references }) =>
-    [...photos.flatMap(sourcesOf), ...references].every((id) => id in sources),
-  )
+  .refine((project): boolean => sourcesInUse(project).every((id) => id in project.sources))
 
 /** All that one picture depends on. */
 export const Scene = z
   .object({ photo: Photo, sources: Sources })
   .refine(({ photo, sources }) => sourcesOf(photo).every((id) => id in sources))
 
+export const ReliefScene = z
+  .object({ relief: Relief, sources: Sources })
+  .refine(({ relief, sources }) => reliefSources(relief).every((id) => id in sources))
+
+export type Reading = z.infer<typeof Reading>
+export type DetailLayer = z.infer<typeof DetailLayer>
+export type Relief = z.infer<typeof Relief>
+export type ReliefScene = z.infer<typeof ReliefScene>
 export type Source = z.infer<typeof Source>
 export type Sources = z.infer<typeof Sources>
 export type Region = z.infer<typeof Region>

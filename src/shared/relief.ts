@@ -1,5 +1,5 @@
 /** The settings of a relief, one declaration for each stage. Symbols are those of Wang 2020, chapter 6. */
-import type { Parameters, Settings } from './parameters'
+import { METHOD, type Parameters, type Settings } from './parameters'
 
 const ANGLE = { kind: 'number', min: -360, max: 360, unit: 'degrees', default: 0 } as const
 const SHARE = { kind: 'number', min: 0, max: 1 } as const
@@ -168,6 +168,12 @@ export const RELIEF_SOLID = {
   },
   mould: { kind: 'switch', label: 'Mould', help: 'make the block in which the piece is cast', default: false },
 } as const satisfies Parameters
+
+/** As a project stores them: for each mesh or picture, and for the relief as a whole. */
+export const RELIEF_READING = { ...RELIEF_VIEW, ...RELIEF_PICTURE }
+export const RELIEF_DESIGN = { ...RELIEF_SPLIT, ...RELIEF_SURFACE, ...RELIEF_SOLID, ...RELIEF_FRAME, ...METHOD }
+
+export const MESH_EXTENSIONS = ['obj', 'stl', 'ply', 'gltf', 'glb', '3mf'] as const
 
 export type ViewSettings = Settings<typeof RELIEF_VIEW>
 export type PictureSettings = Settings<typeof RELIEF_PICTURE>

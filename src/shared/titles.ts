@@ -7,9 +7,10 @@ export const stemOf = (path: string): string => fileNameOf(path).replace(/(?<=.)
 
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)
 
-/** An unsaved project goes by its first photo. */
-export function titleOf({ project: { photos, sources }, path }: Pick<Work, 'project' | 'path'>): string {
-  return stemOf(path ?? (photos.length > 0 ? sources[photos[0].source].name : 'Untitled'))
+/** An unsaved project goes by its first photo, or its relief's target. */
+export function titleOf({ project: { photos, relief, sources }, path }: Pick<Work, 'project' | 'path'>): string {
+  const first = photos.at(0) ?? relief
+  return stemOf(path ?? (first ? sources[first.source].name : 'Untitled'))
 }
 
 export function duration(seconds: number): string {

@@ -2,9 +2,12 @@
 import { fileURLToPath } from 'node:url'
 import sharp from 'sharp'
 import type { Image } from '../../src/engine/imaging/image'
+import { writeMesh } from '../../src/engine/media/mesh-files'
+import { writeMap } from '../../src/engine/media/write-map'
 import { ink } from './ink'
 import { dabs, swirls } from './oils'
 import { photograph } from './photograph'
+import { scales, scallop } from './reliefs'
 import { DUSK, GOLDEN, LAKE, MOONLIGHT, PEAKS } from './views'
 
 const PHOTO = { width: 1800, height: 1200 }
@@ -22,12 +25,17 @@ const PICTURES: Record<string, () => Image> = {
   ink: () => ink(photograph(LAKE, SKETCH)),
 }
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PICTURES)) {
+const pathOf = (file: string): string => fileURLToPath(new URL(`../../resources/samples/${file}`, import.meta.url))
+const isWanted = (name: string): boolean => process.argv.length <= 2 || process.argv.includes(name)
+
+if (isWanted('scallop')) await writeMesh(pathOf('scallop.glb'), scallop())
+if (isWanted('scales')) await writeMap(pathOf('scales.png'), scales(400))
+for (const name of Object.keys(PICTURES).filter(isWanted)) {
   const { width, height, data } = PICTURES[name]()
   await sharp(
     Uint8ClampedArray.from(data, (value) => 255 * value),
     { raw: { width, height, channels: 3 } },
   )
     .jpeg({ quality: 80, mozjpeg: true })
-    .toFile(fileURLToPath(new URL(`../../resources/samples/${name}.jpg`, import.meta.url)))
+    .toFile(pathOf(`${name}.jpg`))
 }

@@ -39,13 +39,13 @@ export const stretched = (mask: Coverage, size: Size): Coverage =>
   mask.width === size.width && mask.height === size.height ? mask : sampleCoverage(mask, wholeOf(size))
 
 /** From 0 to 1, and shrunk without aliasing. */
-export function amountsOf({ width, height, samples }: Coverage, size: Size = { width, height }): Image {
+export function imageOfMask({ width, height, samples }: Coverage, size: Size = { width, height }): Image {
   const data = new Float32Array(samples.length)
   for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = samples[pixel] / 255
   return resize({ width, height, channels: 1, data }, size, 'linear')
 }
 
-export function coverageOf({ width, height, data }: Image): Coverage {
+export function maskOfImage({ width, height, data }: Image): Coverage {
   const samples = new Uint8Array(data.length)
   for (let pixel = 0; pixel < data.length; pixel++) samples[pixel] = 255 * data[pixel] + 0.5
   return { width, height, samples }
@@ -57,7 +57,7 @@ export function divide(
   size: Size,
 ): { mask: LabelMap; shares: Map<number, Float32Array> } {
   const labels = [0, ...masks.keys()]
-  const planes = [new Float32Array(areaOf(size)), ...Array.from(masks.values(), (mask) => amountsOf(mask, size).data)]
+  const planes = [new Float32Array(areaOf(size)), ...Array.from(masks.values(), (mask) => imageOfMask(mask, size).data)]
   const mask = { width: size.width, height: size.height, labels: new Uint8Array(areaOf(size)) }
   for (let pixel = 0; pixel < mask.labels.length; pixel++) {
     let [sum, largest] = [0, 0]

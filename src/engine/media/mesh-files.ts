@@ -38,11 +38,12 @@ function checked(mesh: Mesh): Mesh {
   return mesh
 }
 
-/** Given the file's `contents`, `path` names its format, and the folder in which a .gltf finds its buffers. */
+/** Given the file's `contents`, `path` only names it and its format, and nothing beside it is read. */
 export async function readMesh(path: string, contents?: Buffer): Promise<Mesh> {
   const parse = await PARSERS[formatOf(path)]?.()
   if (!parse) throw new InputError(`Cannot read ${path}: a mesh must be an OBJ, STL, PLY, glTF, GLB or 3MF file.`)
   const readBeside: ReadBeside = (name) => {
+    if (contents) throw new MeshFault(`it needs ${name} too. Open it from its folder, or export it as GLB`)
     if (isAbsolute(name) || name.includes(':') || normalize(name).split(sep).includes('..'))
       throw new MeshFault(`it needs ${name}, which is not in its folder`)
     return readInput(join(dirname(path), name))

@@ -145,6 +145,6 @@ function looksRaw(bytes: Buffer, exif: object, header: Header): boolean {
 }
 
 /** A mask's numbers as they are stored: it is data, which no profile may change. */
-export async function readMask(path: string): Promise<Picture> {
-  return decode(await openPicture(path), false)
+export async function readMask(path: string, contents?: Buffer): Promise<Picture> {
+  return decode(await openPicture(path, contents), false)
 }

@@ -56,6 +56,11 @@ export interface Written {
   millimetres?: number[]
 }
 
+export function checkPieceName(output: string): void {
+  if (!isSolidName(output) && !isMapName(output))
+    throw new InputError(`Cannot write ${output}: its name must end in .stl, .3mf, .obj, .glb, .png or .tif.`)
+}
+
 /** Saves a piece as a solid or as a height map, as its name asks. */
 export async function writePiece(
   output: string,
@@ -80,8 +85,7 @@ const readOptional = async (path?: string): Promise<Image | undefined> =>
 
 async function checkRequest(request: ReliefRequest): Promise<void> {
   const { output, details } = request
-  if (!isSolidName(output) && !isMapName(output))
-    throw new InputError(`Cannot write ${output}: its name must end in .stl, .3mf, .obj, .glb, .png or .tif.`)
+  checkPieceName(output)
   const maps = given([request.normals, request.structureLayer, request.detailLayer])
   maps.forEach(checkMapName)
   const inputs = [
@@ -93,7 +97,7 @@ async function checkRequest(request: ReliefRequest): Promise<void> {
 }
 
 /** A bad input's message, led by the file that it is about. */
-async function about<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+export async function about<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   return work().catch((error: unknown) => {
     throw error instanceof InputError ? new InputError(`${path}: ${error.message}`, { cause: error }) : error
   })
@@ -131,6 +135,19 @@ async function readLayer(detail: DetailRequest, seed: number, observer: Observer
   })
 }
 
+export async function withDetail(
+  shape: Shape,
+  layers: Layers,
+  layer: DetailLayer,
+  quality: Quality,
+  runtime: Runtime,
+  observer: Observer,
+  amounts = amountsOf(shape, layer.mask),
+): Promise<Layers> {
+  if (quality !== 'fine') return transferDetail(shape, layers, layer, amounts)
+  return (await import('../relief/refine')).refineDetail(shape, layers, layer, runtime, observer, amounts)
+}
+
 async function layersOf(shape: Shape, request: ReliefRequest, runtime: Runtime, observer: Observer): Promise<Layers> {
   let layers = decompose(shape, request)
   for (const detail of request.details) {
@@ -140,10 +157,7 @@ async function layersOf(shape: Shape, request: ReliefRequest, runtime: Runtime, 
       throw new InputError(`${detail.mask} selects nothing of the figure. Paint the region white, on black.`)
     noteStretch(layer.mask, shape, request.target, observer)
     await checkpoint(observer)
-    layers =
-      request.quality === 'fine'
-        ? await (await import('../relief/refine')).refineDetail(shape, layers, layer, runtime, observer, amounts)
-        : transferDetail(shape, layers, layer, amounts)
+    layers = await withDetail(shape, layers, layer, request.quality, runtime, observer, amounts)
   }
   return layers
 }

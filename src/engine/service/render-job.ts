@@ -3,15 +3,19 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, parse } from 'node:path'
 import { InputError } from '../../shared/errors'
-import { shownSources } from '../../shared/layers'
-import type { ExportSettings } from '../../shared/parameters'
+import { shownReliefSources, shownSources } from '../../shared/layers'
+import { settingsFrom, type ExportSettings } from '../../shared/parameters'
 import type { Photo, Project } from '../../shared/project'
+import { RELIEF_DESIGN } from '../../shared/relief'
 import { checkOutputs } from '../media/files'
+import { isSolidName } from '../media/mesh-files'
 import type { Runtime } from '../nn/runtime'
 import { outputsFor, type BatchObserver, type Outcome } from './batch'
 import { linksOf, openProject } from './project/archive'
 import { Assets } from './project/assets'
 import { checkExport, exportScene } from './project/export'
+import { exportRelief } from './project/export-relief'
+import type { Workshop } from './project/rendering'
 import { Results } from './project/results'
 
 export interface RenderRequest extends ExportSettings {
@@ -19,6 +23,8 @@ export interface RenderRequest extends ExportSettings {
   output: string
   /** A photo's name or its place in the filmstrip, from 1. Without it, all are rendered. */
   photo?: string
+  /** The project's relief in place of its photos. A solid's name, or a project with no photos, implies it. */
+  relief?: boolean
   force: boolean
 }
 
@@ -44,26 +50,49 @@ function fileNames(names: string[]): string[] {
     )
 }
 
+function checkPresent(needed: string[], { sources }: Project, missing: string[]): void {
+  const lost = needed.find((id) => missing.includes(id))
+  if (lost) throw new InputError(`${sources[lost].path} is missing or has changed. Relink it in the studio.`)
+}
+
+async function renderRelief(
+  request: RenderRequest,
+  project: Project,
+  missing: string[],
+  workshop: Workshop & { observer: BatchObserver },
+): Promise<Outcome> {
+  const [start, { relief, sources }] = [performance.now(), project]
+  if (!relief) throw new InputError(`${request.project} has no relief in it.`)
+  checkPresent(shownReliefSources(relief), project, missing)
+  await checkOutputs([request.output], [request.project, ...linksOf(sources)], request.force)
+  const settings = settingsFrom(RELIEF_DESIGN, { ...relief.settings, size: request.size ?? relief.settings.size })
+  const written = await exportRelief({ relief: { ...relief, settings }, sources }, request.output, 'piece', workshop)
+  const outcome = { photo: sources[relief.source].name, ...written, seconds: (performance.now() - start) / 1000 }
+  workshop.observer.outcome?.(outcome)
+  return outcome
+}
+
 async function render(
   request: RenderRequest,
   assets: Assets,
   runtime: Runtime,
   observer: BatchObserver,
 ): Promise<Outcome[]> {
+  const workshop = { assets, runtime, observer, results: new Results(MEMORY_BYTES) }
   const { project, missing } = await openProject(request.project, assets)
+  if (request.relief || isSolidName(request.output) || (project.relief && project.photos.length === 0))
+    return [await renderRelief(request, project, missing, workshop)]
   const [{ sources }, photos] = [project, chosenPhotos(project, request)]
   const names = photos.map(({ source }) => sources[source].name)
   const outputs = outputsFor({ photos: fileNames(names), output: request.output })
   photos.forEach((photo, index) => checkExport({ photo, sources }, outputs[index], request))
   await checkOutputs(outputs, [request.project, ...linksOf(sources)], request.force)
 
-  const workshop = { assets, runtime, observer, results: new Results(MEMORY_BYTES) }
   const outcomes: Outcome[] = []
   for (const [index, photo] of photos.entries()) {
     const [start, output] = [performance.now(), outputs[index]]
     try {
-      const lost = shownSources(photo).find((id) => missing.includes(id))
-      if (lost) throw new InputError(`${sources[lost].path} is missing or has changed. Relink it in the studio.`)
+      checkPresent(shownSources(photo), project, missing)
       const size = await exportScene({ photo, sources }, output, request, workshop)
       outcomes.push({ photo: names[index], output, ...size, seconds: (performance.now() - start) / 1000 })
     } catch (error) {

@@ -3,9 +3,10 @@
 import { useResizeObserver } from '@vueuse/core'
 import { computed, onUnmounted, useTemplateRef, watch, watchEffect } from 'vue'
 import type { Sheet } from '../../shared/api'
-import { usePainting, type Paintable } from '../masks/painting'
+import type { Paintable } from '../masks/paintable'
+import { usePainting } from '../masks/painting'
 import { usePanes } from './panes'
-import { usePointer } from './pointer'
+import { usePointer, type Turntable } from './pointer'
 import type { Viewport } from './viewport'
 
 const props = defineProps<{
@@ -14,6 +15,7 @@ const props = defineProps<{
   paintable?: Paintable
   /** The picture, for the tools that follow its colours. */
   guide?: Sheet
+  turntable?: Turntable
   /** Whether it is the pane that menus act on until another is used. */
   main?: boolean
 }>()

@@ -2,23 +2,35 @@
 import { useEventListener, useMagicKeys } from '@vueuse/core'
 import { computed, ref, shallowRef, type Ref } from 'vue'
 import type { Sheet } from '../../shared/api'
-import { usePainting, type Paintable } from '../masks/painting'
+import type { Paintable } from '../masks/paintable'
+import { usePainting } from '../masks/painting'
 import type { Dab, Point } from '../masks/shapes'
 import type { Viewport } from './viewport'
 
 interface Drag {
   move(event: PointerEvent): void
   end?(): unknown
+  cancel?(): void
 }
 
 export interface Surface {
   viewport: Viewport
   paintable?: Paintable
   guide?: Sheet
+  turntable?: Turntable
+}
+
+/** A mesh that can be turned by dragging. */
+export interface Turntable {
+  /** In degrees. */
+  turn(right: number, down: number): void
+  commit(): void
+  cancel(): void
 }
 
 /** A pen at its lightest draws this share of the brush's width. */
 const LIGHTEST = 0.15
+const DEGREES_A_PIXEL = 0.5
 
 export function usePointer(
   pane: Readonly<Ref<HTMLElement | null>>,
@@ -45,14 +57,19 @@ export function usePointer(
     return { x: (x - left) / width, y: (y - top) / height, radius: (pressure * painting.settings.size) / 2 / width }
   }
 
-  function pan(start: PointerEvent): Drag {
+  function follow(start: PointerEvent, by: (x: number, y: number) => void): Drag {
     let last = start
     return {
       move(event) {
-        surface.viewport.panBy(event.clientX - last.clientX, event.clientY - last.clientY)
+        by(event.clientX - last.clientX, event.clientY - last.clientY)
         last = event
       },
     }
+  }
+
+  function turn(start: PointerEvent, table: Turntable): Drag {
+    const turning = follow(start, (x, y) => table.turn(DEGREES_A_PIXEL * x, DEGREES_A_PIXEL * y))
+    return { ...turning, end: () => table.commit(), cancel: () => table.cancel() }
   }
 
   function paint(start: PointerEvent): Drag | undefined {
@@ -70,7 +87,7 @@ export function usePointer(
       if (painting.tool.trace) trace.value = [...kept, pointOf(event)]
     }
     move(start)
-    return { move, end: () => stroke.end() }
+    return { move, end: () => stroke.end(), cancel: painting.abandon }
   }
 
   function finish(): unknown {
@@ -80,14 +97,15 @@ export function usePointer(
   }
 
   function abandon(): void {
+    drag.value?.cancel?.()
     ;[drag.value, trace.value] = [undefined, []]
-    painting.abandon()
   }
 
   useEventListener(pane, 'pointerdown', (event) => {
     if (drag.value || event.button === 2) return
     pane.value?.setPointerCapture(event.pointerId)
-    if (panning.value || event.button === 1) drag.value = pan(event)
+    if (panning.value || event.button === 1) drag.value = follow(event, (x, y) => surface.viewport.panBy(x, y))
+    else if (painting.toolName === 'turn') drag.value = surface.turntable && turn(event, surface.turntable)
     else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
     else drag.value = paint(event)
   })
@@ -129,6 +147,7 @@ export function usePointer(
 
   const cursor = computed(() => {
     if (panning.value) return drag.value ? 'grabbing' : 'grab'
+    if (painting.toolName === 'turn') return surface.turntable ? 'move' : 'not-allowed'
     if (painting.toolName === 'zoom') return alt.value ? 'zoom-out' : 'zoom-in'
     return !surface.paintable ? 'not-allowed' : hasRing.value ? 'none' : 'crosshair'
   })

@@ -10,6 +10,8 @@ import { titleOf } from '../../shared/titles'
 export interface Focus {
   photo?: string
   layer?: string
+  /** In the Relief workspace, and only there: a layer of detail, or the target. */
+  detail?: string
 }
 
 interface Step {
@@ -17,6 +19,9 @@ interface Step {
   project: Project
   focus: Focus
 }
+
+/** In place of a layer's id: what lies under them all. */
+export const NO_LAYER = 'none'
 
 export type Recipe = (project: Project) => unknown
 
@@ -51,7 +56,8 @@ export const useDocument = defineStore('document', () => {
     project.value = committed.value = opened.project
     saved.value = opened.unsaved ? undefined : opened.project
     brokenLinks.value = new Set(opened.missing.map((id) => linkOf(opened.project.sources[id])))
-    ;[path.value, past.value, future.value, focus.value] = [opened.path, [], [], {}]
+    ;[path.value, past.value, future.value] = [opened.path, [], []]
+    focus.value = opened.project.relief && opened.project.photos.length === 0 ? { detail: NO_LAYER } : {}
   }
 
   function markSaved(version: Project, at: string): void {

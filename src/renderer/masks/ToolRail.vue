@@ -5,7 +5,12 @@ import { TOOL_COMMANDS } from './commands'
 
 <template>
   <section class="rail column" aria-label="Tools">
-    <CommandButton v-for="command in TOOL_COMMANDS" :key="command.label" :command side="right" />
+    <CommandButton
+      v-for="command in TOOL_COMMANDS.filter((tool) => tool.enabled?.())"
+      :key="command.label"
+      :command
+      side="right"
+    />
   </section>
 </template>
 
@@ -22,8 +27,8 @@ import { TOOL_COMMANDS } from './commands'
     width: 32px;
     height: 32px;
   }
-  & :deep(.icon-button:nth-of-type(2)) {
-    margin-bottom: 12px;
+  & :deep([aria-label='Brush']) {
+    margin-top: 12px;
   }
 }
 </style>

@@ -2,10 +2,12 @@
 import { Contrast, Download, Feather, Layers2, Trash2, Upload } from '@lucide/vue'
 import { createCoverage } from '../../engine/imaging/coverage'
 import { clamp, longSide } from '../../engine/imaging/image'
+import { useDocument } from '../document/document'
 import type { Command, CommandMenu } from '../shell/command'
 import { PICTURES, useDialogs } from '../shell/dialogs'
 import { useMasks } from './masks'
-import { usePainting, type Paintable } from './painting'
+import type { Paintable } from './paintable'
+import { usePainting } from './painting'
 import { feathered, inverted } from './shapes'
 import { TOOLS, type ToolName } from './tools'
 
@@ -28,6 +30,7 @@ export const TOOL_COMMANDS = Object.entries(TOOLS).map(([name, { label, keys, ic
   label,
   keys,
   icon,
+  enabled: () => name !== 'turn' || useDocument().focus.detail !== undefined,
   checked: () => usePainting().toolName === name,
   run: () => (usePainting().toolName = name as ToolName),
 }))

@@ -3,28 +3,12 @@ import { createEventHook } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, reactive, ref, shallowRef } from 'vue'
 import { createCoverage, stretched } from '../../engine/imaging/coverage'
-import { frameOf, longSide, type Rectangle, type Size } from '../../engine/imaging/image'
+import { frameOf, longSide, type Rectangle } from '../../engine/imaging/image'
 import type { Coverage, Sheet } from '../../shared/api'
 import { useMasks } from './masks'
+import type { Paintable } from './paintable'
 import { yielding, type Dab, type Wet } from './shapes'
 import { TOOLS, type ToolName, type ToolSettings } from './tools'
-
-/** A place in the project that holds a mask. */
-export interface Paintable {
-  key: string
-  /** That of a new mask. */
-  size: Size
-  mask?: string
-  /** Whether having no mask means everywhere, not nowhere. */
-  whole?: boolean
-  /** Masks that give way to this one. */
-  rivals: string[]
-  /** Makes one step of history. `replaced` takes each rival to its new id. */
-  store(label: string, mask: string | undefined, replaced: ReadonlyMap<string, string>): void
-  /** From a PNG file, and to one. */
-  import(path: string): Promise<void>
-  export(path: string): Promise<void>
-}
 
 /** Takes dabs as shares of the picture's width and height, and their radii as shares of its width. */
 export interface Stroke {
@@ -59,7 +43,9 @@ export const usePainting = defineStore('painting', () => {
 
   async function transform(label: string, change: (mask: Coverage) => Coverage, target = active.value): Promise<void> {
     if (!target) return
-    const mask = target.mask ? await masks.load(target.mask) : createCoverage(target.size, target.whole ? 255 : 0)
+    const mask = target.mask
+      ? await masks.load(target.mask)
+      : (target.found ?? createCoverage(target.size, target.whole ? 255 : 0))
     await store(target, label, change(enlarged(mask, target)))
   }
 
@@ -68,7 +54,9 @@ export const usePainting = defineStore('painting', () => {
     const tool = TOOLS[toolName.value]
     const erasing = (toolName.value === 'eraser' || subtracting.value) !== reversed
     // On a layer with no mask yet, a brush shows it only where it paints, and an eraser hides it only there.
-    const found = target.mask ? masks.peek(target.mask) : createCoverage(target.size, erasing && target.whole ? 255 : 0)
+    const found = target.mask
+      ? masks.peek(target.mask)
+      : (target.found ?? createCoverage(target.size, erasing && target.whole ? 255 : 0))
     if (!found || !tool.begin) return undefined
     const original = enlarged(found, target)
     const coverage = { ...original, samples: original.samples.slice() }
@@ -116,7 +104,7 @@ export const usePainting = defineStore('painting', () => {
     onLaid: laid.on,
     begin,
     transform,
-    store,
+    takeUpBrush: () => void (TOOLS[toolName.value].begin || (toolName.value = 'brush')),
     abandon: () => void (wet.value = undefined),
   }
 })

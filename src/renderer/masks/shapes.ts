@@ -1,5 +1,6 @@
 /** What the tools do to a mask's pixels. Points are in the pixels of the mask or guide that they go with. */
-import { amountsOf, coverageOf, createCoverage } from '../../engine/imaging/coverage'
+import { imageOfMask, maskOfImage, createCoverage } from '../../engine/imaging/coverage'
+import { smoothstep } from '../../engine/imaging/distance'
 import { boxBlur } from '../../engine/imaging/guided-filter'
 import { clamp, frameOf, type Rectangle, type Size } from '../../engine/imaging/image'
 import type { Coverage, Sheet } from '../../shared/api'
@@ -21,8 +22,6 @@ export interface Wet {
   /** The most that one gesture lays down, however often it passes. */
   opacity: number
 }
-
-const smoothstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t))
 
 /** The pixels of a frame that the dabs touch. */
 export function boundsOf(dabs: readonly Dab[], { width, height }: Size): Rectangle {
@@ -134,7 +133,7 @@ export const inverted = (mask: Coverage): Coverage => ({ ...mask, samples: mask.
 
 /** Two box blurs make a smooth ramp. */
 export const feathered = (mask: Coverage, radius: number): Coverage =>
-  coverageOf(boxBlur(boxBlur(amountsOf(mask), radius), radius))
+  maskOfImage(boxBlur(boxBlur(imageOfMask(mask), radius), radius))
 
 /** What is left of `rival` beside `mask`, of the same size. Returns `rival` itself if they do not meet. */
 export function yielding(rival: Coverage, mask: Coverage): Coverage {

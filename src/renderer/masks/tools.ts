@@ -1,5 +1,15 @@
 /** The tools, and the gesture that each makes of a press, a drag and a release. */
-import { Brush, Eraser, Hand, Lasso, PaintBucket, SquareDashedBottom, WandSparkles, ZoomIn } from '@lucide/vue'
+import {
+  Brush,
+  Eraser,
+  Hand,
+  Lasso,
+  PaintBucket,
+  Rotate3d,
+  SquareDashedBottom,
+  WandSparkles,
+  ZoomIn,
+} from '@lucide/vue'
 import type { Component } from 'vue'
 import { createCoverage, sampleCoverage, stretched } from '../../engine/imaging/coverage'
 import { frameOf, wholeOf, type Rectangle, type Size } from '../../engine/imaging/image'
@@ -91,6 +101,13 @@ const BRUSH: Pick<Tool, 'settings' | 'begin'> = {
 const tools = {
   hand: { label: 'Hand', keys: 'H', icon: Hand, hint: 'Drag to move the picture', settings: [] },
   zoom: { label: 'Zoom', keys: 'Z', icon: ZoomIn, hint: 'Click to zoom in, with Alt to zoom out', settings: [] },
+  turn: {
+    label: 'Turn mesh',
+    keys: 'T',
+    icon: Rotate3d,
+    hint: 'Drag a mesh to choose the side that is carved',
+    settings: [],
+  },
   brush: { label: 'Brush', keys: 'B', icon: Brush, hint: '', ...BRUSH },
   edge: {
     label: 'Edge-aware brush',

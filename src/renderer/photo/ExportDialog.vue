@@ -101,9 +101,6 @@ async function submit(): Promise<void> {
 </template>
 
 <style scoped>
-.aside {
-  margin: -6px 0 0 96px;
-}
 .beside {
   margin-left: 96px;
 }

@@ -2,10 +2,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { longSide } from '../../engine/imaging/image'
-import { PAINT, PAINT_LAYER, RECOLOUR, type Parameters } from '../../shared/parameters'
+import { PAINT, PAINT_LAYER, RECOLOUR } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { capitalised } from '../../shared/titles'
-import { useDocument } from '../document/document'
+import ParameterFields from '../document/ParameterFields.vue'
 import PanelSection from '../ui/PanelSection.vue'
 import ParameterField from '../ui/ParameterField.vue'
 import { canvasOf, useSelection } from './selection'
@@ -15,34 +15,22 @@ const CANVAS = {
   label: 'Long side',
   help: "the size at which the picture is made; without it, the photo's own",
 }
-const RARE = ['seed']
 const USUAL_DPI = 300
 
 const { scene } = defineProps<{ scene: Scene }>()
-const [document, selection] = [useDocument(), useSelection()]
+const selection = useSelection()
 
-const fields = computed(() => {
-  const declared: Parameters = selection.kind === 'paint' ? PAINT_LAYER : RECOLOUR
-  const values: Record<string, unknown> = selection.layer?.settings ?? {}
-  return Object.entries(declared).map(([name, parameter]) => ({
-    name,
-    bound: {
-      parameter,
-      value: values[name],
-      onMove: (value: unknown) => set(name, value),
-      onCommit: () => document.commit(parameter.label),
-      onCancel: document.rollback,
-    },
-  }))
+const declared = computed(() => {
+  const { seed, ...usual } = selection.kind === 'paint' ? PAINT_LAYER : RECOLOUR
+  return { usual, rare: { seed } }
 })
 
-function set(name: string, value: unknown): void {
-  selection.changeLayer(({ settings }) => {
-    // Keeping both would change nothing.
-    if (name === 'keepColour' || name === 'keepLuminance')
-      Object.assign(settings, { keepColour: false, keepLuminance: false })
-    Object.assign(settings, { [name]: value })
-  })
+function set(changes: object): void {
+  // Keeping both would change nothing.
+  const keeping = 'keepColour' in changes || 'keepLuminance' in changes
+  selection.changeLayer(({ settings }) =>
+    Object.assign(settings, keeping && { keepColour: false, keepLuminance: false }, changes),
+  )
 }
 
 const paper = computed(() =>
@@ -54,18 +42,10 @@ const paper = computed(() =>
 
 <template>
   <PanelSection v-if="selection.layer" :title="capitalised(selection.kind)">
-    <ParameterField
-      v-for="{ name, bound } in fields.filter((field) => !RARE.includes(field.name))"
-      :key="name"
-      v-bind="bound"
-    />
+    <ParameterFields :declared="declared.usual" :values="selection.layer.settings" @set="set" />
     <details>
       <summary class="muted">More</summary>
-      <ParameterField
-        v-for="{ name, bound } in fields.filter((field) => RARE.includes(field.name))"
-        :key="name"
-        v-bind="bound"
-      />
+      <ParameterFields :declared="declared.rare" :values="selection.layer.settings" @set="set" />
     </details>
   </PanelSection>
   <PanelSection v-else title="Canvas">

@@ -2,8 +2,10 @@
 import { computed } from 'vue'
 import { REGION_SIDE } from '../../engine/imaging/coverage'
 import { withinSide } from '../../engine/imaging/image'
+import { shownSources } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import CanvasPane from '../canvas/CanvasPane.vue'
+import PaneMessage from '../canvas/PaneMessage.vue'
 import { usePanes } from '../canvas/panes'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import SplitHandle from '../canvas/SplitHandle.vue'
@@ -12,7 +14,6 @@ import MaskOverlay from '../masks/MaskOverlay.vue'
 import { usePainting } from '../masks/painting'
 import { LABEL_COLOURS, type Wash } from '../masks/wash'
 import { maskKey, ownPaintable, protectionOf, regionPaintable, regionWashes } from './paintables'
-import PaneMessage from './PaneMessage.vue'
 import PlateCanvas from './PlateCanvas.vue'
 import { usePreview } from './preview'
 import { canvasOf, useSelection } from './selection'
@@ -77,7 +78,12 @@ const clip = computed(() => {
     <template #over>
       <SplitHandle v-if="panes.split !== undefined" v-model="panes.split" />
       <slot />
-      <PaneMessage :scene :error="preview.error" :empty="preview.plates.length === 0" @retry="preview.retry" />
+      <PaneMessage
+        :needs="shownSources(scene.photo)"
+        :error="preview.error"
+        :empty="preview.plates.length === 0"
+        @retry="preview.retry"
+      />
     </template>
   </CanvasPane>
 </template>

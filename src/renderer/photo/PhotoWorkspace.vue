@@ -3,9 +3,12 @@
 import { computed } from 'vue'
 import type { ShownLayer } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
+import { VIEW_COMMANDS } from '../canvas/panes'
+import StatusLine from '../canvas/StatusLine.vue'
 import ToolOptions from '../masks/ToolOptions.vue'
 import ToolRail from '../masks/ToolRail.vue'
 import { useDialogs } from '../shell/dialogs'
+import CommandButton from '../ui/CommandButton.vue'
 import ExportDialog from './ExportDialog.vue'
 import FilmStrip from './FilmStrip.vue'
 import LayerSettings from './LayerSettings.vue'
@@ -13,10 +16,9 @@ import LayerStack from './LayerStack.vue'
 import MaskList from './MaskList.vue'
 import PhotoPane from './PhotoPane.vue'
 import { usePreview } from './preview'
-import PreviewStatus from './PreviewStatus.vue'
 import ReferencePane from './ReferencePane.vue'
 import ReferenceShelf from './ReferenceShelf.vue'
-import { useSelection } from './selection'
+import { canvasOf, useSelection } from './selection'
 import ToneHistogram from './ToneHistogram.vue'
 
 defineProps<{ scene: Scene }>()
@@ -46,7 +48,12 @@ const region = computed(() =>
           </button>
         </ReferencePane>
       </div>
-      <PreviewStatus :scene />
+      <StatusLine
+        :name="scene.sources[scene.photo.source].name"
+        :size="`${canvasOf(scene).width} × ${canvasOf(scene).height}`"
+        :preview
+        ><CommandButton :command="VIEW_COMMANDS.split" side="top"
+      /></StatusLine>
       <FilmStrip />
     </div>
     <div class="column inspector">
@@ -63,40 +70,3 @@ const region = computed(() =>
     />
   </div>
 </template>
-
-<style>
-.workspace,
-.stage {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
-.stage {
-  & .second {
-    border-left: 1px solid var(--rule);
-  }
-  & .caption {
-    position: absolute;
-    top: 12px;
-    left: 50%;
-    max-width: 90%;
-    overflow: hidden;
-    translate: -50%;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-  & .done {
-    position: absolute;
-    right: 12px;
-    bottom: 12px;
-    cursor: default;
-  }
-}
-.inspector {
-  flex: none;
-  width: clamp(288px, 17vw, 320px);
-  overflow-y: auto;
-  border-left: 1px solid var(--seam);
-  background: var(--panel);
-}
-</style>

@@ -3,13 +3,13 @@ import { computed } from 'vue'
 import type { ShownLayer } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import CanvasPane from '../canvas/CanvasPane.vue'
+import PaneMessage from '../canvas/PaneMessage.vue'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import { useViewport } from '../canvas/viewport'
 import { placeOf } from '../canvas/views'
 import MaskOverlay from '../masks/MaskOverlay.vue'
 import { usePainting } from '../masks/painting'
 import { regionPaintable, regionWashes } from './paintables'
-import PaneMessage from './PaneMessage.vue'
 import { usePlates } from './plates'
 import { plainScene } from './selection'
 
@@ -40,7 +40,7 @@ const washes = computed(() => regionWashes(layer, 'reference'))
     <MaskOverlay v-if="painting.overlaid || painting.tool.begin" :washes :size="paintable.size" />
     <template #over>
       <slot />
-      <PaneMessage :scene="own" :error :empty="plates.length === 0" @retry="redraw" />
+      <PaneMessage :needs="[id]" :error :empty="plates.length === 0" @retry="redraw" />
     </template>
   </CanvasPane>
 </template>

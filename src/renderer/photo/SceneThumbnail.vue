@@ -69,26 +69,3 @@ watch(
     <SheetCanvas v-else-if="sheet" :sheet />
   </span>
 </template>
-
-<style>
-.thumbnail {
-  position: relative;
-  display: grid;
-  flex: none;
-  place-items: center;
-  overflow: hidden;
-  border-radius: 4px;
-  background: var(--raised);
-  & canvas {
-    position: absolute;
-    width: 100%;
-    height: 100%;
-    object-fit: cover;
-    transition: opacity 0.2s;
-  }
-  &[data-state='stale'] canvas {
-    opacity: 0.45;
-    transition-delay: 0.6s;
-  }
-}
-</style>

@@ -10,31 +10,19 @@ import {
   Plus,
   Trash2,
 } from '@lucide/vue'
-import { createEventHook } from '@vueuse/core'
 import { shallowRef } from 'vue'
 import { sourcesOf } from '../../shared/layers'
-import type { Layer, Photo, Scene } from '../../shared/project'
+import type { Photo, Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
-import type { Command, CommandMenu } from '../shell/command'
+import { relink } from '../document/sources'
+import { hasRoom, STACK_GROUPS, stackCommands } from '../layers/stack'
+import { groupsOf, type Command, type CommandMenu } from '../shell/command'
 import { useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
-import { choosePictures, relink, removePhoto } from './intake'
-import {
-  addLayer,
-  addRegion,
-  copiesOf,
-  deleteLayer,
-  duplicateLayer,
-  freeLabel,
-  hasRoom,
-  moveLayer,
-  setLayer,
-} from './layer-edits'
+import { choosePictures, removePhoto } from './intake'
+import { addLayer, addRegion, copiesOf, freeLabel, photoStack } from './layer-edits'
 import { protectionOf } from './paintables'
 import { useSelection } from './selection'
-
-/** Asks the layer list to edit the selected layer's name. */
-export const renaming = createEventHook<void>()
 
 const copied = shallowRef<Scene>()
 const photos = (): Photo[] => useDocument().committed.photos
@@ -46,15 +34,6 @@ const onPhoto = (command: Described, run: (scene: Scene) => unknown): Command =>
   enabled: () => Boolean(useSelection().scene) && (command.enabled?.() ?? true),
   run: () => run(useSelection().scene as Scene),
 })
-
-const onLayer = (command: Described, run: (layer: Layer, index: number) => unknown): Command =>
-  onPhoto(
-    { ...command, enabled: () => Boolean(useSelection().layer) && (command.enabled?.() ?? true) },
-    ({ photo }) => {
-      const index = photo.layers.findIndex(({ id }) => id === useSelection().layer?.id)
-      return run(photo.layers[index], index)
-    },
-  )
 
 /** Replaces the layers of `targets`. Masks were painted for one photo, so the user says whether they suit the others. */
 async function giveLayers({ photo, sources }: Scene, targets: readonly Photo[], label: string): Promise<void> {
@@ -115,44 +94,26 @@ export const PHOTO_COMMANDS = {
   ),
 } satisfies Record<string, Command>
 
-const selectLayer = (by: number) => (_: Layer, index: number) => {
-  const next = useSelection().photo?.layers[index + by]
-  if (next) useSelection().select(undefined, next.id)
-}
+const canAdd = (): boolean => hasRoom(photoStack())
 
 export const LAYER_COMMANDS = {
+  ...stackCommands(photoStack),
   newRecolour: {
     label: 'New recolour layer',
     keys: 'Shift+C',
     icon: Palette,
-    enabled: hasRoom,
+    enabled: canAdd,
     run: () => addLayer('recolour'),
   },
   newPaint: {
     label: 'New paint layer',
     keys: 'Shift+P',
     icon: Paintbrush,
-    enabled: hasRoom,
+    enabled: canAdd,
     run: () => addLayer('paint'),
   },
-  duplicate: onLayer(
-    { label: 'Duplicate layer', keys: 'CmdOrCtrl+J', icon: CopyPlus, enabled: hasRoom },
-    duplicateLayer,
-  ),
-  remove: onLayer({ label: 'Delete layer', keys: 'Delete', otherKeys: ['Backspace'], icon: Trash2 }, deleteLayer),
-  rename: onLayer({ label: 'Rename layer', keys: 'F2' }, () => renaming.trigger()),
-  hide: onLayer({ label: 'Show or hide layer', keys: 'CmdOrCtrl+,' }, (layer) =>
-    setLayer(layer, { visible: !layer.visible }, 'Show or hide layer'),
-  ),
-  raise: onLayer({ label: 'Bring forward', keys: 'CmdOrCtrl+]' }, (_, index) => moveLayer(index, index + 1)),
-  lower: onLayer({ label: 'Send backward', keys: 'CmdOrCtrl+[' }, (_, index) => moveLayer(index, index - 1)),
-  above: onLayer({ label: 'Select layer above', keys: 'Alt+]' }, selectLayer(1)),
-  below: onLayer({ label: 'Select layer below', keys: 'Alt+[' }, selectLayer(-1)),
   newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
 } satisfies Record<string, Command>
-
-const groupsOf = <Name extends string>(commands: Record<Name, Command>, ...groups: NoInfer<Name>[][]): Command[][] =>
-  groups.map((names) => names.map((name) => commands[name]))
 
 export const PHOTO_MENU: CommandMenu = {
   label: 'Photo',
@@ -161,11 +122,5 @@ export const PHOTO_MENU: CommandMenu = {
 
 export const LAYER_MENU: CommandMenu = {
   label: 'Layer',
-  groups: groupsOf(
-    LAYER_COMMANDS,
-    ['newRecolour', 'newPaint', 'duplicate', 'remove'],
-    ['rename', 'hide'],
-    ['raise', 'lower', 'above', 'below'],
-    ['newRegion'],
-  ),
+  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint'], ...STACK_GROUPS, ['newRegion']),
 }

@@ -1,9 +1,9 @@
-/** How pictures come into a project, leave it, and are found again. */
+/** How pictures come into a project as photos and references, and leave it. */
 import { SAMPLES, type SampleName } from '../../shared/api'
-import { sourcesOf } from '../../shared/layers'
 import type { Photo, Project, Source } from '../../shared/project'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
+import { dropUnused, enter, read, type Arrival } from '../document/sources'
 import { engine } from '../link/connection'
 import { PICTURES, useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
@@ -12,21 +12,9 @@ import { useSelection } from './selection'
 
 export type Role = 'photo' | 'reference'
 
-/** A path is linked. A file without one, such as a pasted picture, is embedded. */
-export type Arrival = string | File
-
-const read = async (arrival: Arrival): Promise<Source> =>
-  typeof arrival === 'string'
-    ? engine.linkPicture(arrival)
-    : engine.embedPicture(arrival.name, new Uint8Array(await arrival.arrayBuffer()))
-
 /** Returns the id of the photo or of the reference. */
 function place(project: Project, role: Role, source: Source): string {
-  const known = Object.entries(project.sources).find(
-    ([, { hash, path }]) => hash === source.hash && path === source.path,
-  )
-  const id = known?.[0] ?? crypto.randomUUID()
-  project.sources[id] ??= source
+  const id = enter(project, source)
   if (role === 'photo')
     return project.photos[project.photos.push({ id: crypto.randomUUID(), source: id, layers: [] }) - 1].id
   if (!project.references.includes(id)) project.references.push(id)
@@ -75,11 +63,6 @@ export async function startWithSamples(kind: 'recolour' | 'paint'): Promise<void
   addLayer(kind, first)
 }
 
-function dropUnused(project: Project): void {
-  const used = new Set([...project.photos.flatMap(sourcesOf), ...project.references])
-  for (const id of Object.keys(project.sources)) if (!used.has(id)) delete project.sources[id]
-}
-
 export function removePhoto({ id }: Photo): void {
   const { photos } = useDocument().project
   const index = photos.findIndex((photo) => photo.id === id)
@@ -96,24 +79,4 @@ export function removeReference(id: string): void {
     project.references = project.references.filter((other) => other !== id)
     dropUnused(project)
   })
-}
-
-/** The other missing files are looked for beside the one that is chosen. */
-export async function relink(id: string): Promise<void> {
-  const document = useDocument()
-  const { sources } = document.committed
-  const [path] = await useDialogs().choose({
-    access: 'read',
-    title: `Find ${sources[id].name}`,
-    action: 'Relink',
-    kind: PICTURES,
-  })
-  if (!path) return
-  const others = Object.fromEntries(document.work.missing.map((other) => [other, sources[other]]))
-  const found = {
-    ...(await useFiles().during('Looking', engine.findSources(others, path))),
-    [id]: await engine.linkPicture(path),
-  }
-  document.edit('Relink', (project) => Object.assign(project.sources, found))
-  Object.values(found).forEach(document.mend)
 }

@@ -4,7 +4,7 @@ import { withinSide } from '../../engine/imaging/image'
 import type { Layer, Region, Scene } from '../../shared/project'
 import { engine } from '../link/connection'
 import { useMasks } from '../masks/masks'
-import type { Paintable } from '../masks/painting'
+import { loneMask, type Paintable } from '../masks/paintable'
 import { LABEL_COLOURS, type Wash } from '../masks/wash'
 import { newRegion } from './layer-edits'
 import { canvasOf, useSelection } from './selection'
@@ -28,19 +28,13 @@ function setRegionMask(region: Region, { reference = '' }: Layer, side: Side, ma
 export const protectionOf = (layer: Layer): string | undefined => (layer.kind === 'paint' ? layer.protect : undefined)
 
 export function ownPaintable(scene: Scene, layer: Layer, part: 'mask' | 'protect'): Paintable {
-  const mask = part === 'mask' ? layer.mask : protectionOf(layer)
-  const store = (label: string, id: string | undefined): void =>
-    useSelection().changeLayer((draft) => Object.assign(draft, { [part]: id }), label)
-  return {
+  return loneMask(canvasOf(scene), {
     key: maskKey(layer, part),
     size: withinSide(canvasOf(scene), part === 'mask' ? MASK_SIDE : REGION_SIDE),
-    mask,
+    mask: part === 'mask' ? layer.mask : protectionOf(layer),
     whole: part === 'mask',
-    rivals: [],
-    store,
-    import: async (path) => store('Import mask', useMasks().keep(await engine.importMask(path))),
-    export: (path) => engine.exportMask(path, mask as string, canvasOf(scene), scene.sources),
-  }
+    store: (label, id) => useSelection().changeLayer((draft) => Object.assign(draft, { [part]: id }), label),
+  })
 }
 
 /** Importing and exporting take all the regions of one picture together, as the label mask of the command line does. */

@@ -3,13 +3,10 @@ import { defineStore } from 'pinia'
 import { computed, ref, watch } from 'vue'
 import { withLongSide, type Size } from '../../engine/imaging/image'
 import type { Layer, Photo, Project, Scene } from '../../shared/project'
-import { useDocument } from '../document/document'
+import { NO_LAYER, useDocument } from '../document/document'
 
 /** The layer's own mask, what a painting leaves alone, or a region by its label. */
 export type Target = 'mask' | 'protect' | number
-
-/** In place of a layer's id. */
-export const NO_LAYER = 'none'
 
 export const canvasOf = ({ photo, sources }: Scene): Size => withLongSide(sources[photo.source], photo.size)
 
@@ -31,8 +28,8 @@ export const useSelection = defineStore('selection', () => {
   const photo = computed(() => photoIn(document.project))
   const layer = computed(() => layerIn(photo.value))
   const sources = computed(() => document.committed.sources)
-  const settled = computed(() => photoIn(document.committed))
-  /** Without the gesture in hand. */
+  const settled = computed(() => (document.focus.detail === undefined ? photoIn(document.committed) : undefined))
+  /** Without the gesture in hand. In another workspace there is none, and so nothing is drawn or refined. */
   const scene = computed<Scene | undefined>(() => settled.value && { photo: settled.value, sources: sources.value })
 
   /** The kind of layer that a reference makes when none is selected. */
@@ -53,6 +50,7 @@ export const useSelection = defineStore('selection', () => {
   }
 
   function enter(workspace: Layer['kind']): void {
+    document.focus = { ...document.focus, detail: undefined }
     if (layer.value?.kind !== workspace)
       select(undefined, photo.value?.layers.findLast((each) => each.kind === workspace)?.id ?? NO_LAYER)
     kind.value = workspace

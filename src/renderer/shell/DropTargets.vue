@@ -1,14 +1,10 @@
 <!-- Appears while files are dragged over the window. It also takes what is pasted. -->
 <script setup lang="ts">
-import { Image, Palette } from '@lucide/vue'
 import { useEventListener } from '@vueuse/core'
-import { ref } from 'vue'
-import type { Role } from '../photo/intake'
-import { useSelection } from '../photo/selection'
-import { receiveFiles } from './arrivals'
+import { ref, shallowRef } from 'vue'
+import { receiveFiles, rolesIn, type Role } from './arrivals'
 
-const selection = useSelection()
-const [dragging, role] = [ref(false), ref<Role>('photo')]
+const [dragging, role] = [ref(false), shallowRef<Role>()]
 const hasFiles = (transfer: DataTransfer | null): boolean => Boolean(transfer?.types.includes('Files'))
 const isFree = (): boolean => !document.querySelector('dialog[open]')
 
@@ -19,7 +15,7 @@ useEventListener('drop', (event) => {
   if (!hasFiles(event.dataTransfer)) return
   event.preventDefault()
   if (isFree()) void receiveFiles(event.dataTransfer, role.value)
-  ;[dragging.value, role.value] = [false, 'photo']
+  ;[dragging.value, role.value] = [false, undefined]
 })
 useEventListener(
   'paste',
@@ -30,15 +26,14 @@ useEventListener(
 <template>
   <div v-if="dragging" class="targets">
     <div
-      v-if="selection.photo"
-      class="dropzone references"
-      :class="{ aimed: role === 'reference' }"
-      @dragover="role = 'reference'"
+      v-for="each in rolesIn()"
+      :key="each.name"
+      class="dropzone"
+      :class="{ aimed: role === each }"
+      @dragover="role = each"
     >
-      <Palette /><strong>Add as a reference</strong>It lends its look
-    </div>
-    <div class="dropzone grow" :class="{ aimed: role === 'photo' }" @dragover="role = 'photo'">
-      <Image /><strong>Add as a photo</strong>It takes a look
+      <component :is="each.icon" /><strong>{{ each.name }}</strong
+      >{{ each.meaning }}
     </div>
   </div>
 </template>
@@ -53,10 +48,11 @@ useEventListener(
   padding: 16px;
   background: #111e;
 }
-.references {
-  width: 30%;
+.dropzone:last-child {
+  flex: 7;
 }
 .dropzone {
+  flex: 3;
   border-width: 2px;
   border-radius: 12px;
   & * {

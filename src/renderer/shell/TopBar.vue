@@ -1,19 +1,22 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue'
+import { computed } from 'vue'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import JobList from '../jobs/JobList.vue'
-import { PHOTO_COMMANDS } from '../photo/commands'
 import { useSelection } from '../photo/selection'
+import { useDesign } from '../relief/design'
 import CommandButton from '../ui/CommandButton.vue'
 import logo from '../ui/logo.svg'
 import type { CommandMenu } from './command'
 import MenuBar from './MenuBar.vue'
-import { REDO, UNDO } from './menus'
+import { REDO, UNDO, workspaceCommands } from './menus'
 
 defineProps<{ menus: CommandMenu[] }>()
 const [document, files, selection] = [useDocument(), useFiles(), useSelection()]
 const WORKSPACES = { recolour: 'Recolour', paint: 'Paint' } as const
+const design = useDesign()
+const exporting = computed(() => workspaceCommands().exporting[0])
 const inBrowser = !window.impasto
 </script>
 
@@ -27,26 +30,21 @@ const inBrowser = !window.impasto
       <button
         v-for="(name, kind) in WORKSPACES"
         :key="kind"
-        :aria-current="selection.kind === kind"
+        :aria-current="!design.isOpen && selection.kind === kind"
         @click="selection.enter(kind)"
       >
         {{ name }}
       </button>
+      <button :aria-current="design.isOpen" @click="design.isOpen || design.select()">Relief</button>
     </nav>
     <div class="row end">
       <span v-if="files.busy" class="row muted" role="status"><LoaderCircle class="spinning" />{{ files.busy }}</span>
-      <span v-else-if="selection.photo" class="clipped"
+      <span v-else-if="selection.photo || document.project.relief" class="clipped"
         >{{ document.title }}<span v-if="document.work.unsaved" class="muted"> · edited</span></span
       >
       <span class="history"><CommandButton :command="UNDO" /><CommandButton :command="REDO" /></span>
       <JobList />
-      <button
-        class="button primary"
-        :disabled="!PHOTO_COMMANDS.export.enabled?.()"
-        @click="PHOTO_COMMANDS.export.run()"
-      >
-        Export
-      </button>
+      <button class="button primary" :disabled="!exporting.enabled?.()" @click="exporting.run()">Export</button>
     </div>
   </header>
 </template>

@@ -1,16 +1,45 @@
 <script setup lang="ts">
-import { FileImage, History, ImagePlus } from '@lucide/vue'
+import { Box, FileImage, History, ImagePlus } from '@lucide/vue'
+import { computed } from 'vue'
 import dusk from '../../../resources/samples/dusk.jpg'
 import swirls from '../../../resources/samples/swirls.jpg'
 import { stemOf } from '../../shared/titles'
 import { useFiles } from '../document/files'
-import { choosePictures, startWithSamples } from '../photo/intake'
+import { PHOTO_COMMANDS } from '../photo/commands'
+import { startWithSamples } from '../photo/intake'
+import { RELIEF_COMMANDS } from '../relief/commands'
+import { useDesign } from '../relief/design'
+import medal from '../ui/medal.jpg'
 
 const files = useFiles()
+const design = useDesign()
 const SAMPLES = [
-  { kind: 'recolour', picture: dusk, title: 'Recolour', words: 'Give a photo another’s colour and light' },
-  { kind: 'paint', picture: swirls, title: 'Paint', words: 'Paint it with another hand’s marks' },
-] as const
+  {
+    title: 'Recolour',
+    picture: dusk,
+    words: 'Lend a photo colour and light',
+    start: () => startWithSamples('recolour'),
+  },
+  { title: 'Paint', picture: swirls, words: 'Paint it with another’s marks', start: () => startWithSamples('paint') },
+  { title: 'Relief', picture: medal, words: 'Carve a piece that prints', start: design.startWithSamples },
+]
+const INVITATIONS = {
+  photo: {
+    icon: ImagePlus,
+    title: 'Drop photos here to begin',
+    kinds: 'JPEG, PNG, TIFF, WebP, AVIF or HEIC.',
+    action: 'Choose photos…',
+    command: PHOTO_COMMANDS.addPhotos,
+  },
+  relief: {
+    icon: Box,
+    title: 'Drop what you want to carve',
+    kinds: 'A mesh, normal map, height map, photo, logo or drawing.',
+    action: 'Choose target…',
+    command: RELIEF_COMMANDS.target,
+  },
+}
+const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : 'photo'])
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 </script>
 
@@ -26,25 +55,20 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
         <button class="button primary" @click="files.recover(work)">Recover</button>
       </div>
       <div class="dropzone">
-        <ImagePlus />
-        <h2>Drop photos here to begin</h2>
-        <p>JPEG, PNG, TIFF, WebP, AVIF or HEIC. They stay on this computer, and are never changed.</p>
+        <component :is="invitation.icon" />
+        <h2>{{ invitation.title }}</h2>
+        <p>{{ invitation.kinds }} Your files stay on this computer, and are never changed.</p>
         <div class="row choices">
-          <button class="button primary large" @click="choosePictures('photo')">Choose photos…</button>
+          <button class="button primary large" @click="invitation.command.run()">{{ invitation.action }}</button>
           <button class="button large" @click="files.open()">Open project…</button>
         </div>
       </div>
       <section aria-labelledby="samples">
         <h2 id="samples" class="muted">Or try the samples</h2>
-        <div class="pairs">
-          <button
-            v-for="{ kind, picture, title, words } in SAMPLES"
-            :key="kind"
-            class="sample"
-            @click="startWithSamples(kind)"
-          >
+        <div class="pairs samples">
+          <button v-for="{ start, picture, title, words } in SAMPLES" :key="title" class="sample" @click="start()">
             <img :src="picture" alt="" />
-            <span class="row"
+            <span class="column"
               ><strong>{{ title }}</strong> <span class="muted">{{ words }}</span></span
             >
           </button>
@@ -108,6 +132,9 @@ section h2 {
   grid-template-columns: repeat(2, minmax(0, 1fr));
   gap: 16px;
 }
+.samples {
+  grid-template-columns: repeat(3, minmax(0, 1fr));
+}
 .sample {
   overflow: hidden;
   border-radius: 8px;
@@ -115,11 +142,12 @@ section h2 {
   & img {
     display: block;
     width: 100%;
-    aspect-ratio: 12 / 5;
+    aspect-ratio: 16 / 9;
     object-fit: cover;
     object-position: 50% 25%;
   }
-  & .row {
+  & .column {
+    gap: 2px;
     padding: 12px;
   }
   &:hover {

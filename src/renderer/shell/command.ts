@@ -27,6 +27,11 @@ export const isMac = navigator.userAgent.includes('Mac')
 export const commandsIn = ({ groups }: CommandMenu): Command[] =>
   groups.flat().flatMap((entry) => ('groups' in entry ? commandsIn(entry) : entry))
 
+export const groupsOf = <Name extends string>(
+  commands: Record<Name, Command>,
+  ...groups: (readonly NoInfer<Name>[])[]
+): Command[][] => groups.map((names) => names.map((name) => commands[name]))
+
 /** For the desktop's menu bar, in which a command goes by its label. */
 export const plainMenu = ({ label, groups }: CommandMenu): Menu => ({
   label,

@@ -2,11 +2,14 @@
 import { defineStore } from 'pinia'
 import { shallowRef, type ShallowRef } from 'vue'
 import type { Choice, Question } from '../../shared/bridge'
+import { MESH_EXTENSIONS } from '../../shared/relief'
 
 export const PICTURES = {
   name: 'Pictures',
   extensions: ['jpg', 'jpeg', 'png', 'tif', 'tiff', 'webp', 'avif', 'heic', 'heif', 'gif'],
 }
+export const MESHES = { name: 'Meshes', extensions: [...MESH_EXTENSIONS] }
+export const SHAPES = { name: 'Meshes and pictures', extensions: [...MESHES.extensions, ...PICTURES.extensions] }
 export const PROJECTS = { name: 'Impasto projects', extensions: ['impasto'] }
 
 type Pending<Request, Answer> = (Request & { answer(answer: Answer): void }) | undefined

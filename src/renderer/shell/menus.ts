@@ -5,6 +5,8 @@ import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import { MASK_MENU, TOOLS_MENU } from '../masks/commands'
 import { LAYER_MENU, PHOTO_COMMANDS, PHOTO_MENU } from '../photo/commands'
+import { DETAIL_MENU, RELIEF_COMMANDS } from '../relief/commands'
+import { useDesign } from '../relief/design'
 import type { Command, CommandMenu } from './command'
 import { useDialogs } from './dialogs'
 
@@ -26,8 +28,21 @@ export const REDO: Command = {
   run: () => useDocument().redo(),
 }
 
+/** What the open workspace adds to the menus. */
+export function workspaceCommands(): { adding: Command[]; exporting: Command[]; menus: CommandMenu[] } {
+  const [relief, photo] = [RELIEF_COMMANDS, PHOTO_COMMANDS]
+  return useDesign().isOpen
+    ? { adding: [relief.target, relief.detail], exporting: [relief.export], menus: [DETAIL_MENU] }
+    : {
+        adding: [photo.addPhotos, photo.addReferences],
+        exporting: [photo.export, photo.exportAll],
+        menus: [PHOTO_MENU, LAYER_MENU],
+      }
+}
+
 export function menusNow(): CommandMenu[] {
   const [files, document] = [useFiles(), useDocument()]
+  const { adding, exporting, menus } = workspaceCommands()
   const recent = files.recent.map((path) => ({ label: path, run: () => files.open(path) }))
   const step = (command: Command, name?: string): Command => ({
     ...command,
@@ -49,13 +64,13 @@ export function menusNow(): CommandMenu[] {
       { label: 'Open recent', groups: [recent] },
       { label: 'Close project', enabled: hasContent, run: files.close },
     ],
-    [PHOTO_COMMANDS.addPhotos, PHOTO_COMMANDS.addReferences],
+    adding,
     [
       { label: 'Save', keys: 'CmdOrCtrl+S', enabled: hasContent, run: () => files.save() },
       { label: 'Save as…', keys: 'CmdOrCtrl+Shift+S', enabled: hasContent, run: () => files.save(true) },
       packing,
     ],
-    [PHOTO_COMMANDS.export, PHOTO_COMMANDS.exportAll],
+    exporting,
   ]
   const shortcuts = {
     label: 'Keyboard shortcuts',
@@ -66,8 +81,7 @@ export function menusNow(): CommandMenu[] {
   return [
     { label: 'File', groups: file },
     { label: 'Edit', groups: [[step(UNDO, document.undoable), step(REDO, document.redoable)]] },
-    PHOTO_MENU,
-    LAYER_MENU,
+    ...menus,
     MASK_MENU,
     TOOLS_MENU,
     VIEW_MENU,

@@ -1,14 +1,26 @@
 <script setup lang="ts">
-defineProps<{ title: string }>()
+import { ChevronDown } from '@lucide/vue'
+import { ref } from 'vue'
+
+const { fold } = defineProps<{
+  title: string
+  /** How it starts, if it can be folded away. */ fold?: 'open' | 'closed'
+}>()
+const open = ref(fold !== 'closed')
 </script>
 
 <template>
-  <section class="panel-section" :aria-label="title">
+  <section class="panel-section" :class="{ closed: !open }" :aria-label="title">
     <div class="heading row">
-      <h2 class="grow clipped">{{ title }}</h2>
+      <h2 class="grow clipped">
+        <button v-if="fold" class="row fold" :aria-expanded="open" @click="open = !open">
+          {{ title }}<ChevronDown class="muted" />
+        </button>
+        <template v-else>{{ title }}</template>
+      </h2>
       <slot name="actions" />
     </div>
-    <slot />
+    <slot v-if="open" />
   </section>
 </template>
 
@@ -25,5 +37,17 @@ defineProps<{ title: string }>()
   gap: 0;
   height: 32px;
   margin-right: -4px;
+}
+.closed {
+  padding-bottom: 4px;
+}
+.fold {
+  justify-content: space-between;
+  width: 100%;
+  height: 28px;
+  padding-right: 4px;
+}
+.closed svg {
+  rotate: -90deg;
 }
 </style>

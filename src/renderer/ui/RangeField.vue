@@ -7,7 +7,7 @@ const {
   value,
   min = 0,
   max = 1,
-  unit = '%',
+  unit,
   usual,
   logarithmic,
 } = defineProps<{
@@ -15,7 +15,7 @@ const {
   value: number
   min?: number
   max?: number
-  /** A percentage is shown times 100. */
+  /** Without one, the value is a share and is shown as a percentage. */
   unit?: string
   /** What a double click returns to. */
   usual?: number
@@ -25,9 +25,13 @@ const {
 const emit = defineEmits<{ move: [value: number]; commit: []; cancel: [] }>()
 
 const id = useId()
-const scale = computed(() => (unit === '%' ? 100 : 1))
+const scale = computed(() => (unit === undefined ? 100 : 1))
 const shown = computed(() => Math.round(value * scale.value * 10) / 10)
-const place = computed(() => (logarithmic ? Math.log(value / min) / Math.log(max / min) : (value - min) / (max - min)))
+/** A wide range whose usual value is near 0 gets more of the track there. */
+const power = computed(() => (min === 0 && max > 1 && (usual ?? max) < max / 10 ? 3 : 1))
+const place = computed(() =>
+  logarithmic ? Math.log(value / min) / Math.log(max / min) : ((value - min) / (max - min)) ** (1 / power.value),
+)
 /** After Escape, the rest of a drag counts for nothing. */
 const cancelled = ref(false)
 
@@ -35,8 +39,8 @@ function slide({ target }: Event): void {
   const input = target as HTMLInputElement
   if (cancelled.value) return void (input.valueAsNumber = 100 * place.value)
   const share = input.valueAsNumber / 100
-  const exact = logarithmic ? min * (max / min) ** share : min + share * (max - min)
-  const steps = scale.value * (exact * scale.value < 20 && unit !== '%' ? 10 : 1)
+  const exact = logarithmic ? min * (max / min) ** share : min + share ** power.value * (max - min)
+  const steps = scale.value * (exact * scale.value < 20 && unit !== undefined ? 10 : 1)
   emit('move', clamp(Math.round(exact * steps) / steps, min, max))
 }
 
@@ -66,7 +70,7 @@ function escape({ key }: KeyboardEvent): void {
       :id
       type="range"
       :value="100 * place"
-      :aria-valuetext="`${shown} ${unit}`"
+      :aria-valuetext="`${shown} ${unit ?? '%'}`"
       :style="{ '--filled': `${100 * place}%` }"
       @input="slide"
       @change="emit('commit')"
@@ -77,7 +81,7 @@ function escape({ key }: KeyboardEvent): void {
     />
     <span class="amount">
       <input type="number" step="any" :value="shown" :aria-label="`${label}, as a number`" @change="type" />
-      <span class="muted">{{ unit }}</span>
+      <span class="muted unit">{{ unit === 'degrees' ? '°' : (unit ?? '%') }}</span>
     </span>
   </div>
 </template>
@@ -94,6 +98,9 @@ function escape({ key }: KeyboardEvent): void {
   display: flex;
   align-items: center;
   gap: 2px;
+}
+.unit {
+  min-width: 12px;
 }
 input[type='number'] {
   width: 34px;

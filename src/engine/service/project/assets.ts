@@ -8,6 +8,7 @@ import { InputError } from '../../../shared/errors'
 import type { Source } from '../../../shared/project'
 import { readInput, writeOutput } from '../../media/files'
 import { decodeMask, encodeMask } from '../../media/masks'
+import { isMeshName, readMesh } from '../../media/mesh-files'
 import { measurePicture } from '../../media/read-picture'
 
 /** Names within the folder, which are also those within a project file. */
@@ -17,7 +18,7 @@ export const sourceEntry = ({ hash }: Source): string => `sources/${hash}`
 export const hashOf = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex')
 
 async function describe(name: string, contents: Buffer): Promise<Source> {
-  const { width, height } = await measurePicture(name, contents)
+  const { width, height } = isMeshName(name) ? { width: 1, height: 1 } : await measurePicture(name, contents)
   return { name: basename(name), hash: hashOf(contents), width, height }
 }
 
@@ -47,6 +48,13 @@ export class Assets {
     const source = await describe(name, contents)
     if (!existsSync(join(this.folder, sourceEntry(source)))) await this.write(sourceEntry(source), contents)
     return source
+  }
+
+  /** A .gltf may be several files, which one checksum cannot vouch for, so its mesh is embedded. */
+  async link(path: string): Promise<Source> {
+    if (!/\.gltf$/i.test(path)) return linkSource(path)
+    const { encodeGlb } = await import('../../media/gltf')
+    return this.embed(path.replace(/gltf$/i, 'glb'), await encodeGlb(await readMesh(path)))
   }
 
   async contentsOf(source: Source): Promise<Buffer> {

@@ -3,7 +3,7 @@ import { STAGES, type Stage } from '../../../shared/api'
 import { briefOf, pairedRegions, type ShownLayer } from '../../../shared/layers'
 import { PAINT, type Quality } from '../../../shared/parameters'
 import type { Source } from '../../../shared/project'
-import { amountsOf, divide } from '../../imaging/coverage'
+import { imageOfMask, divide } from '../../imaging/coverage'
 import { longSide, scaled, wholeOf, withinArea, type Size } from '../../imaging/image'
 import { copyOf, type Picture } from '../../media/picture'
 import { ANALYSED_PIXELS, paint } from '../../paint/paint'
@@ -126,7 +126,7 @@ async function painting(setting: Setting<ShownLayer & { kind: 'paint' }>): Promi
       subject,
       photo: { ...content, at: async (size: Size) => copyOf(await content.at(wholeOf(size))) },
       exemplars: [{ ...exemplar, picture: await decoded(reference, workshop), weight: 1 }],
-      protect: mask && amountsOf(mask, withinArea(mask, 1_000_000)),
+      protect: mask && imageOfMask(mask, withinArea(mask, 1_000_000)),
     }
     return paint(commission, workshop.runtime, workshop.observerOf?.(layer.id) ?? workshop.observer)
   })

@@ -1,11 +1,12 @@
-/** Checks the window's jobs and sends each to its lane, so that a draft never waits behind a painting. */
+/** Sends each of the window's jobs to its lane, so that a draft never waits behind a painting. */
 import { join } from 'node:path'
 import { z } from 'zod'
-import { STAGES, type Destination, type JobCalls, type JobEvents, type Jobs } from '../../../shared/api'
+import type { JobCalls, JobEvents, Jobs } from '../../../shared/api'
 import { shownLayers } from '../../../shared/layers'
-import { EXPORT, type DeviceName } from '../../../shared/parameters'
-import { settingsSchema, type Scene } from '../../../shared/project'
-import { Size, type Guard } from './guard'
+import type { DeviceName } from '../../../shared/parameters'
+import type { ReliefScene, Scene } from '../../../shared/project'
+import type { Guard } from './guard'
+import { checksWith, type Checks } from './job-checks'
 import { Lane, type LaneSetup } from './lane'
 import type { Launch } from './supervisor'
 
@@ -23,43 +24,20 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
   thumbnail: 'thumbnails',
   refine: 'refine',
   export: 'export',
+  draftRelief: 'draft',
+  viewSource: 'draft',
+  finishRelief: 'refine',
+  exportRelief: 'export',
 }
 
-const Offset = z.int().nonnegative()
-const View = z.object({ size: Size, area: Size.extend({ left: Offset, top: Offset }) })
 const WARMING = 'warming'
 
-type Checks = { [Name in keyof Jobs]: (...args: Parameters<Jobs[Name]>) => Promise<Parameters<Jobs[Name]>> }
-
-function checksWith(guard: Guard): Checks {
-  const destination = async (given: Destination): Promise<Destination> => {
-    if ('path' in given) return guard.check('write', given.path).then(() => ({ path: given.path }))
-    await guard.check('folder', given.folder)
-    return {
-      folder: given.folder,
-      extension: z
-        .string()
-        .regex(/^[a-z3]+$/)
-        .parse(given.extension),
-    }
-  }
-  return {
-    prepare: () => Promise.resolve([]),
-    draw: async (scene, view, have) => [await guard.scene(scene), View.parse(view), have],
-    thumbnail: async (scene, size) => [await guard.scene(scene), Size.parse(size)],
-    refine: async (scene, stage) => [await guard.scene(scene), z.enum(STAGES).parse(stage)],
-    export: async (scene, to, settings) => [
-      await guard.scene(scene),
-      await destination(to),
-      settingsSchema(EXPORT).parse(settings),
-    ],
-  }
+/** Recolour drafts and all but fine reliefs need no model, and so work while the models download. */
+function needsModels(name: keyof Jobs, scene?: Scene | ReliefScene): boolean {
+  const isFinishing = LANE_OF[name] === 'refine' || LANE_OF[name] === 'export'
+  if (scene && 'relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine'
+  return scene !== undefined && shownLayers(scene.photo).some(({ kind }) => kind === 'paint' || isFinishing)
 }
-
-/** A recolour draft needs no model, and so shows while they download. */
-const needsModels = (name: keyof Jobs, scene?: Scene): boolean =>
-  scene !== undefined &&
-  shownLayers(scene.photo).some(({ kind }) => kind === 'paint' || name === 'refine' || name === 'export')
 
 export class Dispatcher {
   private readonly lanes: Record<LaneName, Lane>
@@ -67,7 +45,7 @@ export class Dispatcher {
   private readonly checks: Checks
   private readonly device: Promise<DeviceName>
   private downloading?: Promise<unknown>
-  /** The latest draw. Other work waits for it, so that a draft has the processor to itself. */
+  /** The latest draft. Other work waits for it, so that a draft has the processor to itself. */
   private drawing?: Promise<unknown>
 
   constructor(
@@ -95,7 +73,7 @@ export class Dispatcher {
       this.reporters.set(ticket, report)
       const job = this.run(ticket, z.enum(Object.keys(LANE_OF) as (keyof Jobs)[]).parse(name), args)
       if (name === 'prepare') this.downloading = job.then(() => void this.warm()).catch(() => {})
-      if (name === 'draw') this.drawing = job.catch(() => {})
+      if (LANE_OF[name] === 'draft') this.drawing = job.catch(() => {})
       return job.finally(() => this.reporters.delete(ticket))
     }
     const cancelAll = (): void => this.reporters.forEach((owner, ticket) => owner === report && cancel(ticket))
@@ -116,10 +94,10 @@ export class Dispatcher {
   }
 
   private async run(ticket: string, name: keyof Jobs, given: unknown[]): Promise<unknown> {
-    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[Scene?]>)(...given)
+    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[(Scene | ReliefScene)?]>)(...given)
     const [lane, setup] = [LANE_OF[name], await this.setupOf(LANE_OF[name])]
     if (needsModels(name, args[0])) await this.downloading
-    if (name === 'draw') this.lanes.draft.cancel(WARMING)
+    if (lane === 'draft') this.lanes.draft.cancel(WARMING)
     else if (name !== 'prepare') await this.drawing
     if (!this.reporters.has(ticket)) throw new DOMException('The job was cancelled.', 'AbortError')
     return this.lanes[lane].calls.run(ticket, setup, name, args)

@@ -10,7 +10,7 @@ import { withinSide } from '../../imaging/image'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { encodeLabels, encodeMask, importMask } from '../../media/masks'
 import { linksOf, missingSources, openProject, saveProject } from '../project/archive'
-import { isSource, linkSource, type Assets } from '../project/assets'
+import { isSource, type Assets } from '../project/assets'
 import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
@@ -32,15 +32,15 @@ function sourceCalls({
   launch,
   assets,
   guard,
-}: Context): Calls<'linkPicture' | 'embedPicture' | 'embedSample' | 'findSources'> {
+}: Context): Calls<'linkSource' | 'embedSource' | 'embedSample' | 'findSources'> {
   return {
-    async linkPicture(path) {
+    async linkSource(path) {
       await guard.check('read', path)
-      return linkSource(path)
+      return assets.link(path)
     },
-    embedPicture: (name, contents) => assets.embed(name, Buffer.from(contents)),
+    embedSource: (name, contents) => assets.embed(name, Buffer.from(contents)),
     async embedSample(name) {
-      const file = `${z.enum(Object.values(SAMPLES).flat()).parse(name)}.jpg`
+      const file = z.enum(Object.values(SAMPLES).flat()).parse(name)
       return assets.embed(file, await readInput(join(launch.dist, '../resources/samples', file)))
     },
     async findSources(sources, beside) {

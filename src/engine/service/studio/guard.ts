@@ -3,8 +3,8 @@ import type { BirpcReturn } from 'birpc'
 import { z } from 'zod'
 import type { Access } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { shownSources } from '../../../shared/layers'
-import { Scene } from '../../../shared/project'
+import { shownReliefSources, shownSources } from '../../../shared/layers'
+import { ReliefScene, Scene } from '../../../shared/project'
 import type { Keeper } from './grants'
 
 const Side = z
@@ -30,5 +30,11 @@ export class Guard {
     const { photo, sources } = Scene.parse(given)
     await this.check('read', ...shownSources(photo).flatMap((id) => sources[id].path ?? []))
     return { photo, sources }
+  }
+
+  async reliefScene(given: ReliefScene): Promise<ReliefScene> {
+    const { relief, sources } = ReliefScene.parse(given)
+    await this.check('read', ...shownReliefSources(relief).flatMap((id) => sources[id].path ?? []))
+    return { relief, sources }
   }
 }

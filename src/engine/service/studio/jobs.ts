@@ -12,6 +12,7 @@ import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
 import { fetchModels } from '../status'
+import { reliefJobsIn } from './relief-jobs'
 
 /** In a folder, nothing is replaced: the name takes a number instead. */
 function pathFor({ photo, sources }: Scene, destination: Destination): string {
@@ -25,6 +26,8 @@ function pathFor({ photo, sources }: Scene, destination: Destination): string {
 
 export function jobsIn(workshop: Workshop): Jobs {
   return {
+    ...reliefJobsIn(workshop),
+
     prepare: () => fetchModels(workshop.observer),
 
     async draw(scene, view, have) {

@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import { stretched } from '../../engine/imaging/coverage'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import { createSheet } from '../canvas/sheets'
-import { useMasks } from '../masks/masks'
+import { useMasks } from './masks'
 
 const SIZE = { width: 64, height: 48 }
 

@@ -2,20 +2,18 @@
 <script setup lang="ts">
 import { ImageOff, LoaderCircle } from '@lucide/vue'
 import { computed } from 'vue'
-import { shownSources } from '../../shared/layers'
-import type { Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
-import { relink } from './intake'
+import { relink } from '../document/sources'
 
-const { scene, error } = defineProps<{ scene: Scene; error?: string; empty: boolean }>()
+/** `needs` are the sources that the picture is made from, its own first. */
+const { needs, error } = defineProps<{ needs: string[]; error?: string; empty: boolean }>()
 defineEmits<{ retry: [] }>()
 const document = useDocument()
 
-const missing = computed(() => shownSources(scene.photo).find((id) => document.work.missing.includes(id)))
+const sources = computed(() => document.project.sources)
+const missing = computed(() => needs.find((id) => document.work.missing.includes(id)))
 const culprit = computed(
-  () =>
-    missing.value ??
-    shownSources(scene.photo).find((id) => error?.includes(scene.sources[id].path ?? scene.sources[id].name)),
+  () => missing.value ?? needs.find((id) => error?.includes(sources.value[id].path ?? sources.value[id].name)),
 )
 </script>
 
@@ -23,11 +21,11 @@ const culprit = computed(
   <div v-if="error" class="message floating column" role="alert" @pointerdown.stop>
     <ImageOff class="danger" />
     <template v-if="missing">
-      <h2>{{ scene.sources[missing].name }} has moved or changed</h2>
-      <p class="prose muted">It was at {{ scene.sources[missing].path }}. Your layers and masks are all still here.</p>
+      <h2>{{ sources[missing].name }} has moved or changed</h2>
+      <p class="prose muted">It was at {{ sources[missing].path }}. Your layers and masks are all still here.</p>
     </template>
     <template v-else>
-      <h2>This picture could not be made</h2>
+      <h2>This could not be made</h2>
       <p class="prose muted">{{ error }}</p>
     </template>
     <div class="row">
@@ -36,7 +34,7 @@ const culprit = computed(
     </div>
   </div>
   <div v-else-if="empty" class="message waiting row muted">
-    <LoaderCircle class="spinning" />Opening {{ scene.sources[scene.photo.source].name }}
+    <LoaderCircle class="spinning" />Opening {{ sources[needs[0]].name }}
   </div>
 </template>
 

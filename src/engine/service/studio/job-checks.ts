@@ -1,0 +1,44 @@
+/** Checks each job's arguments for their form, and its files with the guard, before a lane sees them. */
+import { z } from 'zod'
+import { RELIEF_ASPECTS, RELIEF_PRODUCTS, STAGES, type Destination, type Jobs } from '../../../shared/api'
+import { EXPORT } from '../../../shared/parameters'
+import { settingsSchema } from '../../../shared/project'
+import { Size, type Guard } from './guard'
+
+const Offset = z.int().nonnegative()
+const View = z.object({ size: Size, area: Size.extend({ left: Offset, top: Offset }) })
+const Aspect = z.enum(RELIEF_ASPECTS)
+
+export type Checks = { [Name in keyof Jobs]: (...args: Parameters<Jobs[Name]>) => Promise<Parameters<Jobs[Name]>> }
+
+export function checksWith(guard: Guard): Checks {
+  const destination = async (given: Destination): Promise<Destination> => {
+    if ('path' in given) return guard.check('write', given.path).then(() => ({ path: given.path }))
+    await guard.check('folder', given.folder)
+    return {
+      folder: given.folder,
+      extension: z
+        .string()
+        .regex(/^[a-z3]+$/)
+        .parse(given.extension),
+    }
+  }
+  return {
+    draftRelief: async (scene, aspect, wet) => [await guard.reliefScene(scene), Aspect.parse(aspect), wet ?? undefined],
+    finishRelief: async (scene, aspect) => [await guard.reliefScene(scene), Aspect.parse(aspect)],
+    viewSource: async (scene) => [await guard.reliefScene(scene)],
+    async exportRelief(scene, path, product) {
+      await guard.check('write', path)
+      return [await guard.reliefScene(scene), path, z.enum(RELIEF_PRODUCTS).parse(product)]
+    },
+    prepare: () => Promise.resolve([]),
+    draw: async (scene, view, have) => [await guard.scene(scene), View.parse(view), have],
+    thumbnail: async (scene, size) => [await guard.scene(scene), Size.parse(size)],
+    refine: async (scene, stage) => [await guard.scene(scene), z.enum(STAGES).parse(stage)],
+    export: async (scene, to, settings) => [
+      await guard.scene(scene),
+      await destination(to),
+      settingsSchema(EXPORT).parse(settings),
+    ],
+  }
+}

@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { computed, onUnmounted, ref } from 'vue'
+import { RELIEF_ASPECTS, type ReliefView } from '../../shared/api'
+import { shownReliefSources } from '../../shared/layers'
+import type { ReliefScene } from '../../shared/project'
+import PaneMessage from '../canvas/PaneMessage.vue'
+import StatusLine from '../canvas/StatusLine.vue'
+import { usePainting } from '../masks/painting'
+import ToolOptions from '../masks/ToolOptions.vue'
+import ToolRail from '../masks/ToolRail.vue'
+import { useDialogs } from '../shell/dialogs'
+import ChoiceField from '../ui/ChoiceField.vue'
+import { useDesign } from './design'
+import { layerPaintable, outlinePaintable } from './masks'
+import PieceView from './PieceView.vue'
+import { useReliefPreview } from './preview'
+import ReliefExport from './ReliefExport.vue'
+import ReliefInspector from './ReliefInspector.vue'
+import ShapePane from './ShapePane.vue'
+import SourcePane from './SourcePane.vue'
+
+const { scene } = defineProps<{ scene: ReliefScene }>()
+const [design, preview, painting, dialogs] = [useDesign(), useReliefPreview(), usePainting(), useDialogs()]
+const sourceKind = ref<ReliefView['kind']>()
+
+const paintable = computed(() => {
+  const [{ view }, { layer }] = [preview, design]
+  return view && (layer ? layerPaintable(layer, 'mask', view) : outlinePaintable(scene.relief, view))
+})
+const caption = computed(() =>
+  design.layer
+    ? `Target: paint where “${design.layer.name}” goes`
+    : painting.tool.begin
+      ? 'Target: paint its outline'
+      : 'Target',
+)
+const aspects = computed(() => RELIEF_ASPECTS.filter((aspect) => aspect !== 'picture' || preview.view?.kind !== 'mesh'))
+
+onUnmounted(() => painting.toolName === 'turn' && (painting.toolName = 'hand'))
+</script>
+
+<template>
+  <div class="workspace">
+    <div class="column grow">
+      <ToolOptions />
+      <div class="stage grow">
+        <ToolRail />
+        <div class="column shapes">
+          <ShapePane
+            label="Target"
+            main
+            :view="preview.view"
+            :paintable
+            :reading="scene.relief.reading"
+            @turn="(angles) => design.change(({ reading }) => Object.assign(reading, angles))"
+          >
+            <span class="badge caption">{{ caption }}</span>
+          </ShapePane>
+          <SourcePane
+            v-if="design.layer"
+            :key="design.layer.id"
+            class="source"
+            :layer="design.layer"
+            :sources="scene.sources"
+            @read="sourceKind = $event"
+          />
+        </div>
+        <div class="table">
+          <PieceView v-if="preview.view" :field="preview.view.field" :class="{ stale: preview.error }" />
+          <PaneMessage
+            :needs="shownReliefSources(scene.relief)"
+            :error="preview.error"
+            :empty="!preview.view"
+            @retry="preview.retry"
+          />
+        </div>
+      </div>
+      <StatusLine :name="scene.sources[scene.relief.source].name" :preview>
+        <ChoiceField
+          class="aspect"
+          label="Show"
+          :value="preview.aspect"
+          :choices="aspects"
+          @choose="preview.aspect = $event"
+        />
+      </StatusLine>
+    </div>
+    <ReliefInspector :scene :kind="design.layer ? sourceKind : preview.view?.kind" />
+    <ReliefExport v-if="dialogs.sheet === 'export'" :scene @close="dialogs.sheet = undefined" />
+  </div>
+</template>
+
+<style scoped>
+.shapes {
+  flex: 4;
+  & :deep(.caption) {
+    top: 4px;
+  }
+}
+.source {
+  border-top: 1px solid var(--rule);
+}
+.table {
+  position: relative;
+  flex: 6;
+  min-width: 0;
+  border-left: 1px solid var(--rule);
+}
+.stale {
+  opacity: 0.3;
+}
+.aspect {
+  flex: none;
+  grid-template-columns: auto auto;
+}
+</style>

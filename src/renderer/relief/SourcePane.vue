@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { ReliefView } from '../../shared/api'
+import { messageOf } from '../../shared/errors'
+import { settingsFrom } from '../../shared/parameters'
+import type { DetailLayer, Sources } from '../../shared/project'
+import { RELIEF_DESIGN } from '../../shared/relief'
+import PaneMessage from '../canvas/PaneMessage.vue'
+import { runJob } from '../link/connection'
+import { useDesign } from './design'
+import { followLatest } from './latest'
+import { layerPaintable } from './masks'
+import ShapePane from './ShapePane.vue'
+
+const { layer, sources } = defineProps<{ layer: DetailLayer; sources: Sources }>()
+const emit = defineEmits<{ read: [kind: ReliefView['kind']] }>()
+const design = useDesign()
+const [view, error] = [shallowRef<ReliefView>(), ref<string>()]
+const paintable = computed(() => view.value && layerPaintable(layer, 'sourceMask', view.value))
+
+const redraw = followLatest(async () => {
+  const relief = { source: layer.source, reading: layer.reading, settings: settingsFrom(RELIEF_DESIGN), layers: [] }
+  try {
+    ;[view.value, error.value] = [await runJob({}, 'viewSource', { relief, sources }), undefined]
+    emit('read', view.value.kind)
+  } catch (reason) {
+    error.value = messageOf(reason)
+  }
+})
+watch([() => sources[layer.source], () => layer.reading], redraw, { immediate: true })
+</script>
+
+<template>
+  <ShapePane
+    label="Source"
+    :view
+    :paintable
+    :reading="layer.reading"
+    @turn="(angles) => design.changeLayer(({ reading }) => Object.assign(reading, angles))"
+  >
+    <span class="badge caption">Source: paint the part to take</span>
+    <PaneMessage :needs="[layer.source]" :error :empty="!view" @retry="redraw" />
+  </ShapePane>
+</template>

@@ -17,7 +17,8 @@ import * as declared from '../src/shared/relief'
 import { timeCommand } from './command'
 import { ball, dome, field, studs } from './relief-inputs'
 
-const PREVIEW = { side: 512, milliseconds: 150, repeats: 15 }
+/** A change that remakes the layers is shown at the smaller side while it is dragged. */
+const PREVIEW = { side: 512, dragged: 360, milliseconds: 150, repeats: 15 }
 const MEGABYTES = 2000
 
 const verdict = (within: boolean): string => (within ? 'within' : 'OVER')
@@ -55,19 +56,21 @@ async function timeCommands(at: (name: string) => string, device: string): Promi
   return allWithin
 }
 
+type Change = [name: string, heldAt: number, run: (step: number) => unknown]
+
 /** Each change runs its own stage and all that follow, up to the height field in millimetres. */
-async function timePreviews(at: (name: string) => string): Promise<boolean> {
+async function changesAt(at: (name: string) => string, side: number): Promise<Change[]> {
   const { RELIEF_VIEW, RELIEF_PICTURE, RELIEF_SPLIT, RELIEF_LAYER, RELIEF_SURFACE, RELIEF_SOLID } = declared
   const usual = {
     ...settingsFrom({ ...RELIEF_VIEW, ...RELIEF_PICTURE, ...RELIEF_SPLIT }),
     ...settingsFrom({ ...RELIEF_LAYER, ...RELIEF_SURFACE, ...RELIEF_SOLID }),
-    size: PREVIEW.side,
+    size: side,
   }
   const mesh = { model: modelOf(ball(100_000)) }
   const shape = await shapeOf(await readSource(at('dome-700.png')), usual)
   const pattern = patternOf(await shapeOf(await readSource(at('studs.png')), usual))
   const photo = await study(await readSource(at('dome-700.png')), { ...usual, as: 'photo' })
-  const mask = field(PREVIEW.side, (x, y) => Number(x + y < 0.6))
+  const mask = field(side, (x, y) => Number(x + y < 0.6))
   const split = decompose(shape, usual)
   const layered = transferDetail(shape, split, { pattern, mask, settings: usual })
   const relief = surfaceOf(shape, compose(shape, layered, usual), usual)
@@ -77,31 +80,39 @@ async function timePreviews(at: (name: string) => string): Promise<boolean> {
   const fromSplit = (layers: Layers, followForm = 0, of = shape): unknown =>
     fromLayers(transferDetail(of, layers, { pattern, mask, settings: { ...usual, followForm } }), of)
   const fromShape = (of: Shape): unknown => fromSplit(decompose(of, usual), 0, of)
-  const changes: Record<string, (step: number) => unknown> = {
-    'Plate or rim': () => pieceOf(relief, { ...usual, plate: 'cut-out', rim: 3 }),
-    'Flatness or detail': () => fromLayers(layered),
-    "A stroke, or a layer's scale": () => fromSplit(split),
-    'The same, following the form': () => fromSplit(split, 1),
-    'Detail size': () => fromShape(shape),
-    "A picture's roundness": () => fromShape(shapeOfStudy(photo, usual)),
-    'Turning 100,000 triangles': async (step) =>
-      fromShape(await shapeOf(mesh, { ...usual, yaw: 5 * step, quality: 'draft' })),
-  }
+  const turned = (yaw: number): Promise<Shape> => shapeOf(mesh, { ...usual, yaw, quality: 'draft' })
+  return [
+    ['Plate or rim', PREVIEW.side, () => pieceOf(relief, { ...usual, plate: 'cut-out', rim: 3 })],
+    ['Flatness or detail', PREVIEW.side, () => fromLayers(layered)],
+    ["A stroke, or a layer's scale", PREVIEW.side, () => fromSplit(split)],
+    ['The same, following the form', PREVIEW.side, () => fromSplit(split, 1)],
+    ['Detail size', PREVIEW.dragged, () => fromShape(shape)],
+    ["A picture's roundness", PREVIEW.dragged, () => fromShape(shapeOfStudy(photo, usual))],
+    ['Turning 100,000 triangles', PREVIEW.dragged, (step) => turned(5 * step).then(fromShape)],
+  ]
+}
 
-  console.log(`\n| Relief preview at ${PREVIEW.side} px | Median ms | Budget |\n| --- | --- | --- |`)
+async function medianTime([, , run]: Change): Promise<number> {
+  const times = new Float64Array(PREVIEW.repeats)
+  for (let step = 0; step < times.length; step++) {
+    const start = performance.now()
+    await run(step)
+    times[step] = performance.now() - start
+  }
+  return times.sort()[times.length >> 1]
+}
+
+async function timePreviews(at: (name: string) => string): Promise<boolean> {
+  const { side, dragged, milliseconds } = PREVIEW
+  const [full, small] = [await changesAt(at, side), await changesAt(at, dragged)]
+  console.log(`\n| Relief preview | ms at ${side} px | ms at ${dragged} px | Budget |\n| --- | --- | --- | --- |`)
   let allWithin = true
-  for (const [name, change] of Object.entries(changes)) {
-    const times = new Float64Array(PREVIEW.repeats)
-    for (let step = 0; step < times.length; step++) {
-      const start = performance.now()
-      await change(step)
-      times[step] = performance.now() - start
-    }
-    const median = times.sort()[times.length >> 1]
-    console.log(
-      `| ${name} | ${median.toFixed(0)} | ${verdict(median <= PREVIEW.milliseconds)} ${PREVIEW.milliseconds} ms |`,
-    )
-    allWithin &&= median <= PREVIEW.milliseconds
+  for (const [index, [name, heldAt]] of full.entries()) {
+    const times = [await medianTime(full[index]), await medianTime(small[index])]
+    const within = times[heldAt === side ? 0 : 1] <= milliseconds
+    const cells = times.map((time) => time.toFixed(0)).join(' | ')
+    console.log(`| ${name} | ${cells} | ${verdict(within)} ${milliseconds} ms at ${heldAt} px |`)
+    allWithin &&= within
   }
   return allWithin
 }

@@ -117,7 +117,7 @@ export function mirror(image: Image): Image {
   return { ...image, data: pixelsAt(image, opposite).data }
 }
 
-/** `image` with `change` applied to each value. Several times quicker than a typed array's own `map`. */
+/** `image` with `change` applied to each value. */
 export function mapValues(image: Image, change: (value: number, at: number) => number): Image {
   const [result, { data }] = [createImage(image, image.channels), image]
   for (let at = 0; at < data.length; at++) result.data[at] = change(data[at], at)

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [relief] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,6 +7,7 @@ import { quickest, surveyDevices } from '../src/engine/nn/devices'
 import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
 import { prepareInputs } from './inputs'
+import { benchRelief } from './relief'
 import { paintCases, recolourCases, timeCases } from './speed'
 
 const text = { type: 'string' } as const
@@ -33,6 +34,7 @@ try {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
   }
+  if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1
 } finally {

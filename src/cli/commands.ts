@@ -3,6 +3,7 @@ import { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
 import { addParameters } from './options'
+import { addReliefCommand } from './relief-command'
 import { reportBatch, type Report } from './report'
 import type { Terminal } from './terminal'
 
@@ -58,6 +59,8 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     const { paintFiles } = await import('../engine/service/paint-job')
     finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
   })
+
+  addReliefCommand(program, terminal, finish)
 
   command('models', 'show which pretrained models are on this computer')
     .option('--fetch', 'download all that is missing, to work offline later')

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,6 +7,7 @@ import { quickest, surveyDevices } from '../src/engine/nn/devices'
 import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
 import { prepareInputs } from './inputs'
+import { benchRelief } from './relief'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
 
@@ -35,6 +36,7 @@ try {
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
+  if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1
 } finally {

@@ -81,3 +81,33 @@ export function longestFrame(page: Page, seconds: number): Promise<number> {
     return longest
   }, 1000 * seconds)
 }
+
+/** For each change, the milliseconds until a new height field has been drawn, to its last pixel. */
+export async function pieceTimes(
+  page: Page,
+  count: number,
+  change: (step: number) => Promise<void>,
+): Promise<number[]> {
+  await page.evaluate(() => {
+    const times: number[] = (globalThis.samples = [])
+    const gl = (document.querySelector('.piece canvas') as HTMLCanvasElement).getContext(
+      'webgl2',
+    ) as WebGL2RenderingContext
+    let start = 0
+    for (const type of ['input', 'pointermove'])
+      addEventListener(type, ({ timeStamp }) => (start = timeStamp), { capture: true })
+    gl.texStorage2D = (...args) => {
+      WebGL2RenderingContext.prototype.texStorage2D.apply(gl, args)
+      queueMicrotask(() => {
+        // Reading a pixel waits for the drawing.
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4))
+        times.push(performance.now() - start)
+      })
+    }
+  })
+  for (let step = 0; step < count; step++) {
+    await change(step)
+    await page.waitForFunction((done) => samples.length > done, step, { polling: 50 })
+  }
+  return page.evaluate(() => samples)
+}

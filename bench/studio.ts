@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { modelsFolder } from '../src/engine/nn/model-store'
 import { Artist, descendantsOf, launchBrowser, serveStudio, type Place, type Served } from './driver'
 import type { Inputs } from './inputs'
-import { installProbes, longestFrame, responseTime, sliderRate, strokeTimes } from './probes'
+import { installProbes, longestFrame, pieceTimes, responseTime, sliderRate, strokeTimes } from './probes'
 
 type Note = (name: string, value: number, unit: string, budget: { most: number } | { least: number }) => void
 
@@ -67,6 +67,42 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
   note("The engine's memory by then", megabytes, 'MB', { most: 3000 })
 }
 
+/** Each change is a step of a slider, timed until the piece has been drawn again. */
+async function reliefSession(artist: Artist, note: Note): Promise<void> {
+  const { page } = artist
+  await artist.menu('File', 'Close project')
+  await artist.button('Don’t save').click()
+  await artist.button(/^Relief Carve/).click()
+  const time = async (name: string, change: (step: number) => Promise<void>): Promise<void> => {
+    await artist.reaches('final').then(() => page.waitForTimeout(PAUSE))
+    const times = await pieceTimes(page, 15, change)
+    note(`Relief, ${name}, median`, times.sort((a, b) => a - b)[times.length >> 1], 'ms', { most: 150 })
+  }
+  const slide = (name: string): Promise<void> =>
+    time(name.toLowerCase(), (step) =>
+      page.getByRole('slider', { name, exact: true }).evaluate(
+        (slider: HTMLInputElement, by) => {
+          slider.valueAsNumber += by
+          slider.dispatchEvent(new Event('input'))
+          if (by === 2) slider.dispatchEvent(new Event('change'))
+        },
+        step === 14 ? 2 : 1,
+      ),
+    )
+  for (const name of ['Scale', 'Flatness', 'Detail size', 'Rim']) await slide(name)
+  const places = await artist.locate(
+    'Target',
+    Array.from({ length: 15 }, (_, step): Place => [0.15 + step / 20, 0.3]),
+  )
+  await time('a stroke', async (step) => {
+    await page.mouse.move(...places[step])
+    if (step === 0) await page.mouse.down()
+  })
+  await page.mouse.up()
+  await artist.button('Scallop').click()
+  await slide('Turn')
+}
+
 /** Prints a table. Returns whether every figure was within its budget. */
 export async function timeStudio(inputs: Inputs, device: string): Promise<boolean> {
   console.log(`\n| Studio on ${device} | Measured | Budget |\n| --- | --- | --- |`)
@@ -88,6 +124,7 @@ export async function timeStudio(inputs: Inputs, device: string): Promise<boolea
     await installProbes(page)
     await page.goto(served.address)
     await session(new Artist(page), served, inputs, note)
+    await reliefSession(new Artist(page), note)
   } finally {
     await Promise.all([browser.close(), served.stop()])
   }

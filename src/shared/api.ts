@@ -161,6 +161,7 @@ export interface JobCalls {
   cancel(ticket: string): void
 }
 
+/** A glimpse is a layer's effect so far, small. That of a recolouring is half of its change, about mid-grey. */
 export type Report = { progress: Progress } | { note: string } | { glimpse: Sheet; layer: string }
 
 export interface JobEvents {

@@ -66,10 +66,11 @@ export async function checkOutputs(
   }
 }
 
-export async function writeOutput(path: string, contents: Buffer | string): Promise<void> {
+/** Without `fsync` it is quicker, and as safe against all but a loss of power. */
+export async function writeOutput(path: string, contents: Buffer | string, fsync = true): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true })
-    await writeFileAtomic(path, contents)
+    await writeFileAtomic(path, contents, { fsync })
   } catch (error) {
     throw new Error(`Cannot write ${path}: ${reasonFor(error)}.`, { cause: error })
   }

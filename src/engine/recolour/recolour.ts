@@ -26,6 +26,8 @@ interface GridStage {
 export interface Recipe {
   weights: Weights
   layers: Layer[]
+  /** How many of each region's colours its grade is fitted to, if not the usual number. */
+  colours?: number
   /** Each region's bilateral grid. */
   grid?: GridStage
   /** In its place where there is only one region, which has far less to fit. */
@@ -68,20 +70,29 @@ export const analysedPixels = (masked: boolean): number => (masked ? ANALYSED_PI
 const SAMPLED_COLOURS = 12_000
 
 /** The colours of a region, or of the whole picture if it has no such region. */
-function coloursOf(image: Image, map: LabelMap, region: number | undefined, seed: number): Float32Array {
+function coloursOf(image: Image, map: LabelMap, region: number | undefined, seed: number, count: number): Float32Array {
   const own = pixelsOf(map, region)
-  return pixelsAt(image, stratified(own.length > 0 ? own : pixelsOf(map), SAMPLED_COLOURS, uniform(seed))).data
+  return pixelsAt(image, stratified(own.length > 0 ? own : pixelsOf(map), count, uniform(seed))).data
 }
 
 /** The first stage, which needs no network. */
-export function gradeRegions(photo: Subject, reference: Subject, regions: Regions, seed: number): ColourTransform {
+export function gradeRegions(
+  photo: Subject,
+  reference: Subject,
+  regions: Regions,
+  seed: number,
+  colours = SAMPLED_COLOURS,
+): ColourTransform {
   const ours = visibleLabels(regions.photo, photo, photo.image)
   const theirs = visibleLabels(regions.reference, reference, reference.image)
   return {
     regions: Array.from({ length: regions.count }, (_, index) => {
       const region = index < regions.matched ? index : undefined
       return {
-        grade: fitGrade(coloursOf(photo.image, ours, region, seed), coloursOf(reference.image, theirs, region, seed)),
+        grade: fitGrade(
+          coloursOf(photo.image, ours, region, seed, colours),
+          coloursOf(reference.image, theirs, region, seed, colours),
+        ),
       }
     }),
     mattes:
@@ -110,7 +121,7 @@ export async function fitRecolouring(
     onStep: (step) => observer.progress?.({ stage, done: step / steps }),
   })
 
-  let transform = gradeRegions(photo, reference, regions, seed)
+  let transform = gradeRegions(photo, reference, regions, seed, recipe.colours)
   if (grid) {
     const small = resize(photo.image, workingSize(photo.image, grid.pixels))
     const loss = await photographicLoss(problem, small, recolourImage(small, transform), layers, weights)

@@ -41,7 +41,7 @@ export const useFiles = defineStore('files', () => {
   async function start(): Promise<void> {
     const { work, opening } = await refresh()
     if (work) document.load(work)
-    watchThrottled(() => document.work, autosave, { throttle: AUTOSAVE_MILLISECONDS, trailing: true })
+    watchThrottled(() => document.work, autosave, { throttle: AUTOSAVE_MILLISECONDS, leading: false, trailing: true })
     started.value = true
     if (opening && !work) await load('Opening', engine.openProject(opening))
   }

@@ -44,12 +44,8 @@ function showAll(): void {
 
 const shownAs = (): string =>
   JSON.stringify([size, washes, washes.map(({ mask }) => Boolean(mask && masks.peek(mask)))])
-watch([canvas, shownAs], showAll, { flush: 'post' })
-watch(
-  () => painting.wet,
-  (wet) => wet ?? showAll(),
-  { flush: 'post' },
-)
+watch([() => canvas.value, shownAs, () => painting.abandoned], showAll, { flush: 'post' })
+
 painting.onLaid((changed) => {
   const part = follow(changed)
   if (part) show(part)

@@ -1,5 +1,5 @@
 /** The Tools and Mask menus. */
-import { Contrast, Download, Feather, Layers2, Trash2, Upload } from '@lucide/vue'
+import { Contrast, Download, Feather, Layers2, SquareDashed, Upload } from '@lucide/vue'
 import { createCoverage } from '../../engine/imaging/coverage'
 import { clamp, longSide } from '../../engine/imaging/image'
 import { useDocument } from '../document/document'
@@ -74,7 +74,7 @@ export const MASK_COMMANDS = {
     usePainting().transform('Fill all', (mask) => createCoverage(mask, 255)),
   ),
   clear: onMask(
-    { label: 'Clear', keys: 'CmdOrCtrl+D', icon: Trash2 },
+    { label: 'Clear', keys: 'CmdOrCtrl+D', icon: SquareDashed },
     (target) => target.store('Clear', undefined, new Map()),
     true,
   ),

@@ -7,7 +7,7 @@ import { frameOf, longSide, type Rectangle } from '../../engine/imaging/image'
 import type { Coverage, Sheet } from '../../shared/api'
 import { useMasks } from './masks'
 import type { Paintable } from './paintable'
-import { yielding, type Dab, type Wet } from './shapes'
+import { isSame, yielding, type Dab, type Wet } from './shapes'
 import { TOOLS, type ToolName, type ToolSettings } from './tools'
 
 /** Takes dabs as shares of the picture's width and height, and their radii as shares of its width. */
@@ -24,6 +24,8 @@ export const usePainting = defineStore('painting', () => {
   /** What the Mask menu acts on. */
   const active = shallowRef<Paintable>()
   const wet = shallowRef<{ key: string; coverage: Coverage }>()
+  /** Counts the strokes that were given up, after which a picture must be drawn without them. */
+  const abandoned = ref(0)
   const laid = createEventHook<Rectangle>()
 
   async function store(target: Paintable, label: string, coverage: Coverage): Promise<void> {
@@ -34,7 +36,7 @@ export const usePainting = defineStore('painting', () => {
       if (left !== rival) replaced.set(id, masks.keep(left))
     }
     // A region that has been erased is as one that was never painted.
-    const isVoid = !target.whole && !coverage.samples.some(Boolean)
+    const isVoid = !target.whole && isSame(coverage, createCoverage(coverage))
     target.store(label, isVoid ? undefined : masks.keep(coverage), replaced)
   }
 
@@ -47,6 +49,11 @@ export const usePainting = defineStore('painting', () => {
       ? await masks.load(target.mask)
       : (target.found ?? createCoverage(target.size, target.whole ? 255 : 0))
     await store(target, label, change(enlarged(mask, target)))
+  }
+
+  function abandon(): void {
+    wet.value = undefined
+    abandoned.value++
   }
 
   /** `from` is where the stroke starts, and `reversed` turns painting into erasing and back. */
@@ -86,8 +93,8 @@ export const usePainting = defineStore('painting', () => {
       async end() {
         if (isAbandoned()) return
         show(gesture.end?.())
-        const isChanged = coverage.samples.some((value, at) => value !== original.samples[at])
-        if (isChanged) await store(target, tool.label, coverage)
+        if (isSame(coverage, original)) return abandon()
+        await store(target, tool.label, coverage)
         wet.value = undefined
       },
     }
@@ -101,10 +108,11 @@ export const usePainting = defineStore('painting', () => {
     overlaid,
     active,
     wet,
+    abandoned,
     onLaid: laid.on,
     begin,
     transform,
     takeUpBrush: () => void (TOOLS[toolName.value].begin || (toolName.value = 'brush')),
-    abandon: () => void (wet.value = undefined),
+    abandon,
   }
 })

@@ -129,6 +129,11 @@ export function flood(guide: Sheet, point: Point, tolerance: number): Coverage {
   return patch
 }
 
+export function isSame({ samples: a }: Coverage, { samples: b }: Coverage): boolean {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false
+  return true
+}
+
 export const inverted = (mask: Coverage): Coverage => ({ ...mask, samples: mask.samples.map((value) => 255 - value) })
 
 /** Two box blurs make a smooth ramp. */

@@ -59,7 +59,7 @@ const clip = computed(() => {
         @shown="preview.shown = $event"
       />
       <PlateCanvas
-        v-if="preview.plates[1] && !preview.glimpse"
+        v-if="preview.plates[1] && (!preview.glimpse || preview.drawing)"
         class="sharp"
         :plate="preview.plates[1]"
         :photo="selection.photo ?? scene.photo"

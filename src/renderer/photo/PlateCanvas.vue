@@ -37,12 +37,7 @@ function showAll(): void {
 }
 
 const loaded = (): string => photo.layers.map(({ mask }) => Boolean(mask && masks.peek(mask))).join()
-watch([canvas, mix, () => photo, enlarged, loaded], showAll, { flush: 'post' })
-watch(
-  () => painting.wet,
-  (wet) => wet ?? showAll(),
-  { flush: 'post' },
-)
+watch([() => canvas.value, mix, () => photo, enlarged, loaded, () => painting.abandoned], showAll, { flush: 'post' })
 
 painting.onLaid((changed) => {
   const state = stateNow()

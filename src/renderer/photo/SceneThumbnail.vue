@@ -8,7 +8,7 @@ const made = new LRUCache<string, Sheet>({ maxSize: 80e6, sizeCalculation: ({ sa
 
 <script setup lang="ts">
 import { ImageOff } from '@lucide/vue'
-import { useElementVisibility } from '@vueuse/core'
+import { until, useElementVisibility } from '@vueuse/core'
 import { computed, onWatcherCleanup, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { withinSide } from '../../engine/imaging/image'
 import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
@@ -16,6 +16,7 @@ import type { Scene } from '../../shared/project'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
+import { usePreview } from './preview'
 import { canvasOf } from './selection'
 
 const SIDE = 200
@@ -37,6 +38,8 @@ const key = computed(() => {
 })
 
 async function make(wanted: string, signal: AbortSignal): Promise<void> {
+  // The picture on the canvas comes first.
+  await until(() => usePreview().drawing).toBe(false)
   await useMasks().stored()
   made.set(
     wanted,
@@ -53,7 +56,7 @@ watch(
     const controller = new AbortController()
     const start = (): void =>
       void make(wanted, controller.signal).catch(() => controller.signal.aborted || (state.value = 'failed'))
-    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : SETTLE_MILLISECONDS / 10)
+    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : 0)
     onWatcherCleanup(() => {
       clearTimeout(timer)
       controller.abort()

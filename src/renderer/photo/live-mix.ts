@@ -21,13 +21,29 @@ export interface LiveState {
 /** Gives the picture. With `part`, only that is right, and only the wet mask may have changed since the last call. */
 export type Mixer = (state: LiveState, part?: Rectangle) => Sheet
 
+function overRows(
+  sheet: Sheet,
+  { left, top, width, height }: Rectangle,
+  visit: (start: number, end: number) => void,
+): void {
+  for (let y = top; y < top + height; y++) visit(4 * (y * sheet.width + left), 4 * (y * sheet.width + left + width))
+}
+
 /** Stands in for a recolouring of content that has changed: the same change of colour, made to the new content. */
-function shift(into: Sheet, effect: Sheet, from: Sheet, to: Sheet, { left, top, width, height }: Rectangle): Sheet {
+function shift(into: Sheet, effect: Sheet, from: Sheet, to: Sheet, part: Rectangle): Sheet {
   const [result, colours, before, after] = [clampedSamples(into), effect.samples, from.samples, to.samples]
-  for (let y = top; y < top + height; y++) {
-    for (let at = 4 * (y * into.width + left), end = at + 4 * width; at < end; at++)
-      result[at] = colours[at] + after[at] - before[at]
-  }
+  overRows(into, part, (start, end) => {
+    for (let at = start; at < end; at++) result[at] = colours[at] + after[at] - before[at]
+  })
+  return into
+}
+
+/** A small recolouring's change, made to the sharp content. */
+function changed(into: Sheet, content: Sheet, halved: Sheet, part: Rectangle): Sheet {
+  const [result, before, change] = [clampedSamples(into), content.samples, halved.samples]
+  overRows(into, part, (start, end) => {
+    for (let at = start; at < end; at++) result[at] = before[at] + 2 * change[at] - 255
+  })
   return into
 }
 
@@ -60,7 +76,8 @@ export function mixerFor({ view, photo, layers }: Plate): Mixer {
         continue
       }
       const [result, shifted] = (scratch ??= [createSheet(photo), createSheet(photo)])
-      if (drawn && layer.kind === 'recolour' && content !== drawn.content)
+      if (glimpse && layer.kind === 'recolour') effect = changed(shifted, content, effect, area)
+      else if (drawn && layer.kind === 'recolour' && content !== drawn.content)
         effect = shift(shifted, effect, drawn.content, content, area)
       composite(result, content, effect, mixing, mask && coverageOf(layer.id, mask, wet ? area : undefined), area)
       content = result

@@ -66,12 +66,7 @@ export const usePreview = defineStore('preview', () => {
 
   async function refine(scene: Scene, signal: AbortSignal): Promise<void> {
     for (const stage of ['preview', 'final'] satisfies Stage[]) {
-      await runJob(
-        { signal, onReport: listener(stage === 'preview' ? SHARP_ENOUGH : Infinity) },
-        'refine',
-        scene,
-        stage,
-      )
+      await runJob({ signal, onReport: listener(SHARP_ENOUGH) }, 'refine', scene, stage)
       redraw()
     }
   }

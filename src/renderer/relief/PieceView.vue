@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Focus, Slice } from '@lucide/vue'
+import { Focus, SquareSplitVertical } from '@lucide/vue'
 import { useResizeObserver } from '@vueuse/core'
 import { computed, onMounted, onUnmounted, ref, shallowRef, useTemplateRef, watchEffect } from 'vue'
 import type { Field } from '../../shared/api'
@@ -58,7 +58,7 @@ watchEffect(() => {
           >
         </fieldset>
         <IconButton
-          :icon="Slice"
+          :icon="SquareSplitVertical"
           label="Cross-section"
           :pressed="staging.section !== undefined"
           @click="staging.section = staging.section === undefined ? 0.5 : undefined"

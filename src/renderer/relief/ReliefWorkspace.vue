@@ -27,12 +27,8 @@ const paintable = computed(() => {
   const [{ view }, { layer }] = [preview, design]
   return view && (layer ? layerPaintable(layer, 'mask', view) : outlinePaintable(scene.relief, view))
 })
-const caption = computed(() =>
-  design.layer
-    ? `Target: paint where “${design.layer.name}” goes`
-    : painting.tool.begin
-      ? 'Target: paint its outline'
-      : 'Target',
+const hint = computed(() =>
+  design.layer ? `Paint where “${design.layer.name}” goes` : painting.tool.begin ? 'Paint its outline' : undefined,
 )
 const aspects = computed(() => RELIEF_ASPECTS.filter((aspect) => aspect !== 'picture' || preview.view?.kind !== 'mesh'))
 
@@ -48,14 +44,13 @@ onUnmounted(() => painting.toolName === 'turn' && (painting.toolName = 'hand'))
         <div class="column shapes">
           <ShapePane
             label="Target"
+            :hint
             main
             :view="preview.view"
             :paintable
             :reading="scene.relief.reading"
             @turn="(angles) => design.change(({ reading }) => Object.assign(reading, angles))"
-          >
-            <span class="badge caption">{{ caption }}</span>
-          </ShapePane>
+          />
           <SourcePane
             v-if="design.layer"
             :key="design.layer.id"
@@ -93,9 +88,6 @@ onUnmounted(() => painting.toolName === 'turn' && (painting.toolName = 'hand'))
 <style scoped>
 .shapes {
   flex: 4;
-  & :deep(.caption) {
-    top: 4px;
-  }
 }
 .source {
   border-top: 1px solid var(--rule);

@@ -17,6 +17,7 @@ import { LABEL_COLOURS } from '../masks/wash'
 
 const { view, paintable, reading } = defineProps<{
   label: string
+  hint?: string
   view?: ReliefView
   paintable?: Paintable
   reading: Reading
@@ -40,21 +41,35 @@ const turntable: Turntable = {
 </script>
 
 <template>
-  <CanvasPane
-    :label
-    :main
-    :viewport
-    :paintable
-    :guide="view?.sheet"
-    :turntable="view?.kind === 'mesh' ? turntable : undefined"
-  >
-    <SheetCanvas v-if="view" class="shape" :sheet="view.sheet" />
-    <MaskOverlay v-if="view && (painting.overlaid || painting.tool.begin)" :washes :size />
-    <template #over><slot /></template>
-  </CanvasPane>
+  <div class="column grow">
+    <p class="row title">
+      <strong>{{ label }}</strong
+      ><span class="muted clipped">{{ hint }}</span>
+    </p>
+    <CanvasPane
+      :label
+      :main
+      :viewport
+      :paintable
+      :guide="view?.sheet"
+      :turntable="view?.kind === 'mesh' ? turntable : undefined"
+    >
+      <SheetCanvas v-if="view" class="shape" :sheet="view.sheet" />
+      <MaskOverlay v-if="view && (painting.overlaid || painting.tool.begin)" :washes :size />
+      <template #over><slot /></template>
+    </CanvasPane>
+  </div>
 </template>
 
 <style scoped>
+.title {
+  z-index: 1;
+  margin: 8px 12px -12px;
+  pointer-events: none;
+  & strong {
+    font-weight: 600;
+  }
+}
 .shape {
   position: absolute;
   width: 100%;

@@ -33,12 +33,12 @@ watch([() => sources[layer.source], () => layer.reading], redraw, { immediate: t
 <template>
   <ShapePane
     label="Source"
+    hint="Paint the part to take"
     :view
     :paintable
     :reading="layer.reading"
     @turn="(angles) => design.changeLayer(({ reading }) => Object.assign(reading, angles))"
   >
-    <span class="badge caption">Source: paint the part to take</span>
     <PaneMessage :needs="[layer.source]" :error :empty="!view" @retry="redraw" />
   </ShapePane>
 </template>

@@ -94,9 +94,12 @@ export const useDesign = defineStore('design', () => {
   async function startWithSamples(): Promise<void> {
     const [target, detail] = await Promise.all(SAMPLES.relief.map((name) => engine.embedSample(name)))
     useTarget(target)
-    change(({ settings }) => Object.assign(settings, { plate: 'disc', rim: 3, depth: 7, base: 3 }))
+    change(({ settings }) => Object.assign(settings, { plate: 'disc', rim: 3, depth: 6, base: 3 }))
     const mask = useMasks().keep(gradient({ width: 256, height: 256 }, { x: 0, y: 170 }, { x: 0, y: 100 }))
-    addDetail(detail, { mask, settings: settingsFrom(RELIEF_LAYER, { scale: 0.6, rotation: 180, replace: 1 }) })
+    addDetail(detail, {
+      mask,
+      settings: settingsFrom(RELIEF_LAYER, { scale: 0.8, rotation: 180, strength: 1.4, replace: 1 }),
+    })
   }
 
   return { isOpen, relief, scene, layer, stack, select, change, changeLayer, receive, startWithSamples }

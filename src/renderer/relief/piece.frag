@@ -5,6 +5,7 @@ uniform vec2 extent;
 uniform vec2 thickness; // base, depth
 uniform vec3 light;
 uniform float cut;
+uniform int shadowSteps;
 varying vec3 place;
 varying vec3 facing;
 
@@ -37,10 +38,10 @@ float noise(vec3 point) {
 float unshadowed(vec3 point) {
   float slope = light.z / max(length(light.xy), 1e-3);
   float reach = min((thickness.x + thickness.y - point.z) / slope, extent.x) + 0.01 * extent.x;
-  float steepest = 0.0, jitter = hash(vec3(gl_FragCoord.xy, 1.0));
-  for (int step = 0; step < SHADOW_STEPS; step++) {
-    float share = (float(step) + jitter) / float(SHADOW_STEPS);
-    float away = 1.5 * extent.x / pixels.x + reach * share * share;
+  float steepest = 0.0;
+  for (int step = 0; step < shadowSteps; step++) {
+    float share = (float(step) + 0.5) / float(shadowSteps);
+    float away = 1.5 * extent.x / pixels.x + reach * share * sqrt(share);
     vec2 ahead = point.xy + away * normalize(light.xy + 1e-6);
     vec2 there = fieldAt(ahead);
     if (there.g > 0.0 && all(lessThan(abs(ahead), 0.5 * extent)))
@@ -72,7 +73,7 @@ Finish finishAt(vec3 point, float hollow) {
   float vein = pow(1.0 - abs(sin(0.055 * (p.x + 0.6 * p.y) + 4.5 * wander)), 7.0);
   return Finish(mix(vec3(0.8, 0.79, 0.77), vec3(0.4, 0.42, 0.46), 0.6 * vein + 0.1 * wander), 0.75, 0.0, 0.3);
 #else
-  return Finish(vec3(0.78, 0.75, 0.69), 0.05, 0.0, 0.08);
+  return Finish(vec3(0.8, 0.77, 0.71), 0.05, 0.0, 0.04);
 #endif
 }
 
@@ -100,7 +101,7 @@ void main() {
   vec3 eye = normalize(cameraPosition - point), mirrored = reflect(-eye, normal);
   float lit = max(0.0, (dot(normal, light) + finish.glow) / (1.0 + finish.glow)) * mix(sun, 1.0, finish.glow);
   // A low light is turned up, as an eye would adjust to it.
-  float power = 0.62 / (0.3 + 0.7 * light.z), sky = (0.11 + 0.07 * normal.z) * (1.0 - 0.55 * max(hollow, 0.0));
+  float power = 0.55 / (0.2 + 0.8 * light.z), sky = (0.07 + 0.06 * normal.z) * (1.0 - 0.55 * max(hollow, 0.0));
   float sharpness = 4.0 + 90.0 * finish.gloss * finish.gloss;
   float glint = pow(max(0.0, dot(normal, normalize(light + eye))), sharpness) * sun * min(1.0, 4.0 * lit);
   float room = 0.1 + 0.3 * smoothstep(-0.3, 1.0, dot(mirrored, normalize(light + vec3(0.0, 0.0, 0.5))));

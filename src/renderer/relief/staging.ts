@@ -6,7 +6,7 @@ export type Material = (typeof MATERIALS)[number]
 
 export const staging = reactive({
   material: 'plaster' as Material,
-  light: { x: -0.5, y: -0.5 },
+  light: { x: -0.55, y: -0.52 },
   /** How far down the piece the cross-section is, if there is one. */
   section: undefined as number | undefined,
 })

@@ -5,7 +5,6 @@ import {
   DataTexture,
   DoubleSide,
   FloatType,
-  GridHelper,
   LinearFilter,
   Mesh,
   PerspectiveCamera,
@@ -39,8 +38,26 @@ export interface Table {
 }
 
 /** Without a GPU, whatever moves is drawn roughly, and in full once it rests. */
-const ROUGH = { cells: 72, pixels: 110_000, restMilliseconds: 350 }
+const ROUGH = { cells: 72, pixels: 110_000, shadowSteps: 5, restMilliseconds: 350 }
 const FINE_CELLS = { software: 256, hardware: 768 }
+
+const SHADOW_STEPS = 32
+
+/** Squares that fade with distance from the piece. */
+const RULING = {
+  vertexShader: `varying vec2 place, share;
+    void main() {
+      share = position.xy;
+      place = (modelMatrix * vec4(position, 1.0)).xy;
+      gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+    }`,
+  fragmentShader: `uniform float square;
+    varying vec2 place, share;
+    void main() {
+      vec2 away = abs(fract(place / square + 0.5) - 0.5) * square / fwidth(place);
+      gl_FragColor = vec4(vec3(1.0), 0.1 * max(0.0, 1.0 - min(away.x, away.y)) * (1.0 - smoothstep(0.4, 1.0, length(share))));
+    }`,
+}
 
 function isSoftware(): boolean {
   const context = document.createElement('canvas').getContext('webgl2')
@@ -67,6 +84,8 @@ export function createTable(canvas: HTMLCanvasElement): Table {
     thickness: { value: new Vector2() },
     light: { value: new Vector3() },
     cut: { value: 0 },
+    shadowSteps: { value: 0 },
+    square: { value: 0 },
   }
   const [top, walls] = [0, 1].map(
     () =>
@@ -75,7 +94,7 @@ export function createTable(canvas: HTMLCanvasElement): Table {
   const grids = [ROUGH.cells, FINE_CELLS[software ? 'software' : 'hardware']].map(
     (cells) => new PlaneGeometry(1, 1, cells, cells),
   )
-  const ruling = new GridHelper(1, 100, '#2c2c2c', '#2c2c2c').rotateX(Math.PI / 2)
+  const ruling = new Mesh(new PlaneGeometry(2, 2), new ShaderMaterial({ uniforms, ...RULING, transparent: true }))
   top.frustumCulled = false
   scene.add(top, walls, ruling)
 
@@ -84,9 +103,13 @@ export function createTable(canvas: HTMLCanvasElement): Table {
   controls.addEventListener('start', () => (moved = true))
 
   function render(rough: boolean): void {
-    const ratio = rough ? Math.min(1, Math.sqrt(ROUGH.pixels / (size.width * size.height))) : devicePixelRatio
+    const ratio = rough
+      ? Math.min(1, Math.sqrt(ROUGH.pixels / (size.width * size.height)))
+      : Math.max(devicePixelRatio, software ? 1 : 1.5)
     const [width, height] = [Math.ceil(ratio * size.width), Math.ceil(ratio * size.height)]
     if (canvas.width !== width || canvas.height !== height) renderer.setSize(width, height, false)
+    uniforms.shadowSteps.value = rough ? ROUGH.shadowSteps : SHADOW_STEPS
+    ruling.visible = !rough
     top.geometry = grids[rough ? 0 : 1]
     renderer.render(scene, camera)
   }
@@ -134,7 +157,8 @@ export function createTable(canvas: HTMLCanvasElement): Table {
       for (const point of [camera.position, controls.target]) point.multiplyScalar(growth)
       Object.assign(camera, { near: span / 50, far: span * 100 }).updateProjectionMatrix()
       Object.assign(controls, { minDistance: span / 8, maxDistance: span * 12 })
-      ruling.scale.setScalar(100 * rulingFor(span))
+      uniforms.square.value = rulingFor(span)
+      ruling.scale.setScalar(1.1 * span)
       if (!moved) fitCamera()
       redraw()
     },
@@ -147,7 +171,7 @@ export function createTable(canvas: HTMLCanvasElement): Table {
       redraw()
     },
     setMaterial(material) {
-      const defines = { [material.toUpperCase()]: '', SHADOW_STEPS: software ? 8 : 32 }
+      const defines = { [material.toUpperCase()]: '' }
       Object.assign(top.material, { defines, needsUpdate: true })
       Object.assign(walls.material, { defines: { ...defines, WALLS: '' }, needsUpdate: true })
       redraw()

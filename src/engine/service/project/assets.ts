@@ -1,7 +1,7 @@
 /** The files that an open project refers to: its masks and embedded sources, in a folder of its own, and its links. */
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { readFile, stat } from 'node:fs/promises'
+import { open, readFile, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
@@ -34,6 +34,8 @@ export async function isSource(source: Source, path: string): Promise<boolean> {
 }
 
 export class Assets {
+  private readonly unflushed = new Set<string>()
+
   constructor(readonly folder: string) {}
 
   read(entry: string): Promise<Buffer> {
@@ -66,8 +68,19 @@ export class Assets {
     )
   }
 
+  /** A draft waits for this, so it does not wait for the disk. `flush` does. */
   async keepMask(id: string, coverage: Coverage): Promise<void> {
-    await this.write(maskEntry(id), await encodeMask(coverage))
+    const path = join(this.folder, maskEntry(id))
+    await writeOutput(path, await encodeMask(coverage), false)
+    this.unflushed.add(path)
+  }
+
+  async flush(): Promise<void> {
+    for (const path of this.unflushed) {
+      const file = await open(path, 'r+')
+      await file.sync().finally(() => file.close())
+      this.unflushed.delete(path)
+    }
   }
 
   async mask(id: string): Promise<Coverage> {

@@ -4,12 +4,12 @@ import { briefOf, pairedRegions, type ShownLayer } from '../../../shared/layers'
 import { PAINT, type Quality } from '../../../shared/parameters'
 import type { Source } from '../../../shared/project'
 import { imageOfMask, divide } from '../../imaging/coverage'
-import { longSide, scaled, wholeOf, withinArea, type Size } from '../../imaging/image'
-import { copyOf, type Picture } from '../../media/picture'
+import { longSide, mapValues, scaled, subtract, wholeOf, withinArea, type Size } from '../../imaging/image'
+import { copyOf, toImage, type Picture } from '../../media/picture'
 import { ANALYSED_PIXELS, paint } from '../../paint/paint'
 import { PREVIEW_SPAN, spanOf } from '../../paint/recipes'
 import { recolourPicture } from '../../recolour/apply'
-import { analysedPixels, fitRecolouring, RECIPES } from '../../recolour/recolour'
+import { analysedPixels, fitRecolouring, RECIPES, type Recipe } from '../../recolour/recolour'
 import type { Subject } from '../../style/regions'
 import { checkReference, subjectOf } from '../subjects'
 import { decoded, portionOf, renderingOf, type Portion, type Rendering, type Workshop } from './rendering'
@@ -32,8 +32,8 @@ export interface Setting<Layer = ShownLayer> {
   workshop: Workshop
 }
 
-/** A recolour draft looks at this many pixels, and a painting's preview has this span. */
-const DRAFT_PIXELS = 40_000
+const RECOLOUR_DRAFT = { recipe: { ...RECIPES.draft, colours: 3000 }, pixels: 20_000 }
+/** That of a painting's preview. */
 const STUDY_SPAN = 2 * PREVIEW_SPAN
 
 /** Drafts are made from one small copy of the content, since each shrinking of a large photo takes as long as a draft. */
@@ -92,14 +92,27 @@ async function settle<Plan, Result extends object>(
 async function recolouring(setting: Setting<ShownLayer & { kind: 'recolour' }>): Promise<Effect> {
   const { layer, workshop } = setting
   const { keepColour, keepLuminance, seed } = layer.settings
-  const planFor = (stage: Stage): { quality: Quality; pixels: number } =>
-    stage === 'draft'
-      ? { quality: 'draft', pixels: DRAFT_PIXELS }
-      : { quality: layer.settings.quality, pixels: analysedPixels(pairedRegions(layer).length > 0) }
-  const { key, stage, result } = await settle(setting, planFor, async ({ quality, pixels }, staged) =>
-    fitRecolouring(...(await subjects(staged, pixels)), RECIPES[quality], seed, workshop.runtime, workshop.observer),
-  )
   const blend = { strength: 1, keepColour, keepLuminance }
+  const planFor = (stage: Stage): { recipe: Recipe; pixels: number } =>
+    stage === 'draft'
+      ? RECOLOUR_DRAFT
+      : { recipe: RECIPES[layer.settings.quality], pixels: analysedPixels(pairedRegions(layer).length > 0) }
+  const { key, stage, result } = await settle(setting, planFor, async (plan, staged) => {
+    const transform = await fitRecolouring(
+      ...(await subjects(staged, plan.pixels)),
+      plan.recipe,
+      seed,
+      workshop.runtime,
+      workshop.observer,
+    )
+    const preview = plan === RECOLOUR_DRAFT && workshop.observerOf?.(layer.id).preview
+    if (preview) {
+      const sketch = await sketchOf(setting.content)
+      const change = subtract(toImage(await recolourPicture(copyOf(sketch), transform, blend)), toImage(sketch))
+      preview(mapValues(change, (value) => (1 + value) / 2))
+    }
+    return transform
+  })
   return {
     key: keyOf(key, blend),
     stage,

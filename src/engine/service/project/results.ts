@@ -4,7 +4,7 @@ import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import { LRUCache } from 'lru-cache'
-import { writeCached } from '../../nn/cache'
+import { writeOutput } from '../../media/files'
 import { hashOf } from './assets'
 
 export const keyOf = (...parts: unknown[]): string => hashOf(JSON.stringify(parts)).slice(0, 32)
@@ -52,7 +52,7 @@ export class Results {
         return deserialize(await readFile(path)) as Result
       } catch {
         const result = await make()
-        await writeCached(path, serialize(result))
+        await writeOutput(path, serialize(result), false)
         return result
       }
     })

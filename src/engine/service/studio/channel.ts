@@ -1,6 +1,6 @@
 /** Typed calls between a process and its child. */
 import type { ChildProcess } from 'node:child_process'
-import { createBirpc, type BirpcReturn } from 'birpc'
+import { createBirpc, type BirpcReturn, type ChannelOptions } from 'birpc'
 import { WIRE } from '../../../shared/wire'
 
 /** As text, since Electron and Node may be of versions whose binary serialisations differ. */
@@ -9,10 +9,21 @@ export const AS_TEXT = {
   deserialize: (text: string): unknown => WIRE.deserialize(Buffer.from(text, 'base64')),
 }
 
+type Message = { e?: unknown }
+
+/** Between two Nodes pixels pass as they are, but an error would lose its kind. */
+const AS_IT_IS = {
+  serialize: (message: Message): Message => ({ ...message, e: message.e && WIRE.serialize(message.e) }),
+  deserialize: (message: Message): Message => ({
+    ...message,
+    e: message.e && WIRE.deserialize(message.e as Uint8Array),
+  }),
+}
+
 export function channelTo<Remote extends object, Local extends object>(
   other: ChildProcess | NodeJS.Process,
   local: Local,
-  coding: Partial<typeof AS_TEXT> = {},
+  coding: Pick<ChannelOptions, 'serialize' | 'deserialize'> = AS_IT_IS,
 ): BirpcReturn<Remote, Local> {
   return createBirpc<Remote, Local>(local, {
     ...WIRE,

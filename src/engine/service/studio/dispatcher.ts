@@ -12,9 +12,9 @@ import type { Launch } from './supervisor'
 
 const LANES = {
   draft: { niceness: 0, memoryBytes: 500e6 },
-  thumbnails: { niceness: 5, memoryBytes: 250e6, idleSeconds: 120 },
-  refine: { niceness: 6, memoryBytes: 400e6, idleSeconds: 300 },
-  export: { niceness: 8, memoryBytes: 400e6, idleSeconds: 10 },
+  thumbnails: { niceness: 9, memoryBytes: 250e6, idleSeconds: 120 },
+  refine: { niceness: 10, memoryBytes: 400e6, idleSeconds: 300 },
+  export: { niceness: 12, memoryBytes: 400e6, idleSeconds: 10 },
 }
 type LaneName = keyof typeof LANES
 
@@ -45,7 +45,7 @@ export class Dispatcher {
   private readonly checks: Checks
   private readonly device: Promise<DeviceName>
   private downloading?: Promise<unknown>
-  /** The latest draft. Other work waits for it, so that a draft has the processor to itself. */
+  /** The latest draft. Warming up gives way to it. */
   private drawing?: Promise<unknown>
 
   constructor(
@@ -98,7 +98,6 @@ export class Dispatcher {
     const [lane, setup] = [LANE_OF[name], await this.setupOf(LANE_OF[name])]
     if (needsModels(name, args[0])) await this.downloading
     if (lane === 'draft') this.lanes.draft.cancel(WARMING)
-    else if (name !== 'prepare') await this.drawing
     if (!this.reporters.has(ticket)) throw new DOMException('The job was cancelled.', 'AbortError')
     return this.lanes[lane].calls.run(ticket, setup, name, args)
   }

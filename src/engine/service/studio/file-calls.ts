@@ -85,6 +85,7 @@ function projectCalls({
     const project = Project.parse(given)
     if (path) await guard.check('write', path)
     const [stored, title] = [toStored(project), titleOf({ project, path })]
+    await assets.flush()
     await session.write({ stored, title, path, unsaved, missing, time: Date.now() })
   }
   return {

@@ -25,6 +25,7 @@ function pathFor({ photo, sources }: Scene, destination: Destination): string {
 }
 
 export function jobsIn(workshop: Workshop): Jobs {
+  const unwatched = { ...workshop, observerOf: undefined }
   return {
     ...reliefJobsIn(workshop),
 
@@ -47,21 +48,21 @@ export function jobsIn(workshop: Workshop): Jobs {
     },
 
     async thumbnail(scene, size) {
-      const [{ picture }, view] = [await evaluate(scene, 'draft', workshop), wholeOf(size)]
+      const [{ picture }, view] = [await evaluate(scene, 'draft', unwatched), wholeOf(size)]
       return workshop.results.keep(`sheet ${portionKey(picture.key, view)}`, async () =>
         sheetOf(await picture.at(view)),
       )
     },
 
     async refine(scene, stage) {
-      await evaluate(scene, stage, workshop)
+      await evaluate(scene, stage, stage === 'preview' ? workshop : unwatched)
       await workshop.results.prune()
     },
 
     async export(scene, destination, settings) {
       const path = pathFor(scene, destination)
       await checkOutputs([path], linksOf(scene.sources), 'path' in destination)
-      await exportScene(scene, path, settings, workshop)
+      await exportScene(scene, path, settings, unwatched)
       await workshop.results.prune()
       return path
     },

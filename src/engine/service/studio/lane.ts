@@ -1,5 +1,6 @@
 /** A process that does jobs one after another. It starts when first needed, and again if it dies. */
 import { fork } from 'node:child_process'
+import { writeFile } from 'node:fs/promises'
 import { getPriority, setPriority } from 'node:os'
 import { join } from 'node:path'
 import type { BirpcReturn } from 'birpc'
@@ -24,6 +25,14 @@ export interface LaneCalls {
   cancel(ticket: string): void
 }
 
+const isLinux = process.platform === 'linux'
+
+/** Linux may share the processor between sessions first (sched(7), autogroups), so there a lane is a session of its own. */
+function lowerPriority(pid: number, niceness: number): void {
+  setPriority(pid, Math.min(19, getPriority() + niceness))
+  if (isLinux) writeFile(`/proc/${pid}/autogroup`, String(niceness)).catch(() => {})
+}
+
 export class Lane {
   private running?: BirpcReturn<LaneCalls, JobEvents>
 
@@ -36,8 +45,11 @@ export class Lane {
 
   get calls(): BirpcReturn<LaneCalls, JobEvents> {
     if (this.running) return this.running
-    const child = fork(join(this.dist, 'studio-lane.cjs'), { serialization: 'advanced' })
-    if (child.pid) setPriority(child.pid, Math.min(19, getPriority() + this.niceness))
+    const child = fork(join(this.dist, 'studio-lane.cjs'), {
+      serialization: 'advanced',
+      detached: isLinux && this.niceness > 0,
+    })
+    if (child.pid && this.niceness > 0) lowerPriority(child.pid, this.niceness)
     const calls = channelTo<LaneCalls, JobEvents>(child, this.events)
     const lost = (): void => {
       if (this.running === calls) this.running = undefined

@@ -2,6 +2,7 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { chromium, type Browser, type Locator, type Page } from '@playwright/test'
@@ -74,10 +75,7 @@ export class Artist {
   async add(role: 'photos' | 'references', path: string): Promise<void> {
     await this.menu('File', `Add ${role}…`)
     await this.choose(path)
-    await this.page
-      .getByRole('button', { name: path.replace(/^.*\/|\.\w+$/g, '') })
-      .first()
-      .waitFor()
+    await this.page.locator('.filmstrip, .shelf').getByTitle(basename(path)).first().waitFor()
   }
 
   async type(label: string, value: number): Promise<void> {

@@ -40,3 +40,12 @@ export async function prepareInputs(
         : [await save('mask.png', pictureOf(noon.mask)), await save('reference-mask.png', pictureOf(dusk.mask))],
   }
 }
+
+/** Copies of a picture, each darker than the last, so that no result for one serves another. */
+export async function variantsOf(path: string, folder: string, count: number): Promise<string[]> {
+  const picture = await readPicture(path)
+  const paths = Array.from({ length: count }, (_, index) => join(folder, `variant-${index}.jpg`))
+  for (const [index, each] of paths.entries())
+    await writePicture(each, { ...picture, samples: picture.samples.map((value) => value * (1 - index / (2 * count))) })
+  return paths
+}

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { modelsFolder } from '../src/engine/nn/model-store'
 import { Artist, descendantsOf, launchBrowser, serveStudio, type Place, type Served } from './driver'
-import type { Inputs } from './inputs'
+import { variantsOf, type Inputs } from './inputs'
 import { installProbes, longestFrame, pieceTimes, responseTime, sliderRate, strokeTimes } from './probes'
 
 type Note = (name: string, value: number, unit: string, budget: { most: number } | { least: number }) => void
@@ -16,6 +16,8 @@ const ZIGZAG: Place[] = [
 /** How long a user takes to look at a result. */
 const PAUSE = 3000
 
+const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]
+
 async function timeStroke(artist: Artist, name: string, note: Note): Promise<void> {
   const times = await strokeTimes(artist.page, () => artist.drag('Photo', ZIGZAG, { steps: 40 }))
   note(`${name}, 95th percentile`, times.sort((a, b) => a - b)[Math.floor(0.95 * times.length)], 'ms', { most: 16 })
@@ -26,13 +28,19 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
   const rest = (): Promise<void> => artist.reaches('final').then(() => page.waitForTimeout(PAUSE))
   await artist.add('photos', await inputs.photo(6000))
   await rest()
-  note(
-    'Recolour draft, from a new reference',
-    await responseTime(page, () => artist.add('references', inputs.reference)),
-    'ms',
-    { most: 300 },
-  )
-  await rest()
+  const timeDrafts = async (name: string, change: (step: number) => Promise<void>): Promise<void> => {
+    const times: number[] = []
+    for (let step = 0; step < 5; step++) {
+      times.push(await responseTime(page, () => change(step)))
+      await rest()
+    }
+    note(`Recolour draft, ${name}, median (slowest ${Math.max(...times).toFixed(0)})`, median(times), 'ms', {
+      most: 300,
+    })
+  }
+  const references = await variantsOf(inputs.reference, inputs.folder, 5)
+  await timeDrafts('from a reference file', (step) => artist.add('references', references[step]))
+  await timeDrafts('back to one on the shelf', (step) => artist.button(`variant-${step}`).click())
   for (const slider of ['Opacity', 'Strength'])
     note(`${slider} slider`, await sliderRate(page, slider), 'frames/s', { least: 30 })
   await rest()
@@ -47,9 +55,12 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
   await rest()
   await timeStroke(artist, 'Stroke on a region', note)
   await rest()
-  note('Recolour draft, from a region stroke', await responseTime(page, () => artist.drag('Reference', ZIGZAG)), 'ms', {
-    most: 300,
-  })
+  await timeDrafts('from a region stroke', (step) =>
+    artist.drag(
+      'Reference',
+      ZIGZAG.map(([x, y]) => [x, y + step / 7]),
+    ),
+  )
   await artist.button('Done').click()
   await rest()
 
@@ -76,7 +87,7 @@ async function reliefSession(artist: Artist, note: Note): Promise<void> {
   const time = async (name: string, change: (step: number) => Promise<void>): Promise<void> => {
     await artist.reaches('final').then(() => page.waitForTimeout(PAUSE))
     const times = await pieceTimes(page, 15, change)
-    note(`Relief, ${name}, median`, times.sort((a, b) => a - b)[times.length >> 1], 'ms', { most: 150 })
+    note(`Relief, ${name}, median`, median(times), 'ms', { most: 150 })
   }
   const slide = (name: string): Promise<void> =>
     time(name.toLowerCase(), (step) =>

@@ -144,10 +144,11 @@ export interface Jobs {
   /** Returns the file's path. */
   export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
 
-  /** Small and quick. `wet` is a mask that is still being painted, and that the engine does not keep. */
+  /** Quick, and at most `side` pixels long. `wet` is a mask that is still being painted, and that the engine does not keep. */
   draftRelief(
     scene: ReliefScene,
     aspect: ReliefAspect,
+    side: number,
     wet?: { id: string; coverage: Coverage },
   ): Promise<Required<ReliefView>>
   finishRelief(scene: ReliefScene, aspect: ReliefAspect): Promise<Required<ReliefView>>

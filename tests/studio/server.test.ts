@@ -96,7 +96,7 @@ test('only files that the user chose are read or written', async () => {
   await refused(engine.run('3', 'refine', scene, 'final'))
   const reliefScene = { sources, relief: { source: id, reading: {}, settings: {}, layers: [] } }
   for (const name of ['draftRelief', 'finishRelief', 'viewSource'])
-    await refused(engine.run(name, name, reliefScene, 'whole'))
+    await refused(engine.run(name, name, reliefScene, 'whole', 100))
   await refused(engine.saveProject(at('work.impasto'), project))
   await refused(engine.autosave({ project, path: at('work.impasto'), unsaved: true, missing: [] }))
   studio.grant('write', [at('work.impasto')])

@@ -1,6 +1,6 @@
 /** Painted masks, at the sizes in which they are used. */
 import type { Coverage } from '../../shared/api'
-import { areaOf, frameOf, wholeOf, type Cutout, type Image, type Size } from './image'
+import { areaOf, frameOf, scaled, wholeOf, type Cutout, type Image, type Size } from './image'
 import type { LabelMap } from './labels'
 import { placements, resize } from './resample'
 
@@ -38,8 +38,9 @@ export function sampleCoverage(
 export const stretched = (mask: Coverage, size: Size): Coverage =>
   mask.width === size.width && mask.height === size.height ? mask : sampleCoverage(mask, wholeOf(size))
 
-/** From 0 to 1, and shrunk without aliasing. */
-export function imageOfMask({ width, height, samples }: Coverage, size: Size = { width, height }): Image {
+/** From 0 to 1. Shrunk, each pixel is the mean of at least nine. */
+export function imageOfMask(mask: Coverage, size: Size = { width: mask.width, height: mask.height }): Image {
+  const { width, height, samples } = mask.width > 4 * size.width ? stretched(mask, scaled(size, 3)) : mask
   const data = new Float32Array(samples.length)
   for (let pixel = 0; pixel < data.length; pixel++) data[pixel] = samples[pixel] / 255
   return resize({ width, height, channels: 1, data }, size, 'linear')

@@ -40,7 +40,12 @@ const noun = computed(() =>
     <template #actions><CommandButton :command="PHOTO_COMMANDS.addReferences" /></template>
     <ul v-if="references.length > 0" class="column">
       <li v-for="{ id, name, draft } in references" :key="id">
-        <button class="card" :aria-pressed="id === selection.layer?.reference" @click="useReference(id)">
+        <button
+          class="card"
+          :title="scene.sources[id].name"
+          :aria-pressed="id === selection.layer?.reference"
+          @click="useReference(id)"
+        >
           <SceneThumbnail class="draft" :scene="draft" />
           <span class="row caption">
             <SceneThumbnail class="original" :scene="plainScene(id, scene.sources)" />

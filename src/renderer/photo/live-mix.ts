@@ -1,4 +1,5 @@
 /** Mixes a plate's layers again in the window, so that sliders and strokes are followed without asking the engine. */
+import { LRUCache } from 'lru-cache'
 import { composite } from '../../engine/imaging/compositing'
 import { createCoverage, sampleCoverage } from '../../engine/imaging/coverage'
 import { frameOf, type Rectangle } from '../../engine/imaging/image'
@@ -47,8 +48,13 @@ function changed(into: Sheet, content: Sheet, halved: Sheet, part: Rectangle): S
   return into
 }
 
+/** Fresh memory is slow to touch, so plates of one size share two sheets to work in. */
+const scratch = new LRUCache<string, Sheet[], Sheet>({
+  max: 3,
+  memoMethod: (_, __, { context }) => [createSheet(context), createSheet(context)],
+})
+
 export function mixerFor({ view, photo, layers }: Plate): Mixer {
-  let scratch: Sheet[] | undefined
   const sampled = new Map<string, { mask: Coverage; coverage: Coverage }>()
 
   function coverageOf(layer: string, mask: Coverage, part?: Rectangle): Coverage {
@@ -75,7 +81,7 @@ export function mixerFor({ view, photo, layers }: Plate): Mixer {
         content = drawn?.composite ?? content
         continue
       }
-      const [result, shifted] = (scratch ??= [createSheet(photo), createSheet(photo)])
+      const [result, shifted] = scratch.memo(`${photo.width} ${photo.height}`, { context: photo })
       if (glimpse && layer.kind === 'recolour') effect = changed(shifted, content, effect, area)
       else if (drawn && layer.kind === 'recolour' && content !== drawn.content)
         effect = shift(shifted, effect, drawn.content, content, area)

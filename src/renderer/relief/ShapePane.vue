@@ -43,8 +43,7 @@ const turntable: Turntable = {
 <template>
   <div class="column grow">
     <p class="row title">
-      <strong>{{ label }}</strong
-      ><span class="muted clipped">{{ hint }}</span>
+      <strong>{{ label }}</strong><span class="muted clipped">{{ hint }}</span>
     </p>
     <CanvasPane
       :label

@@ -8,8 +8,8 @@ import { RELIEF_DESIGN } from '../../shared/relief'
 import PaneMessage from '../canvas/PaneMessage.vue'
 import { runJob } from '../link/connection'
 import { useDesign } from './design'
-import { followLatest } from './latest'
 import { layerPaintable } from './masks'
+import { followLatest } from './pace'
 import ShapePane from './ShapePane.vue'
 
 const { layer, sources } = defineProps<{ layer: DetailLayer; sources: Sources }>()

@@ -1,6 +1,8 @@
 /** What is shown of the relief: drafts that follow each slider and stroke as it moves, and then the piece in full. */
 import { defineStore } from 'pinia'
 import { onWatcherCleanup, ref, shallowRef, watch } from 'vue'
+import { stretched } from '../../engine/imaging/coverage'
+import { withinSide } from '../../engine/imaging/image'
 import type { ReliefAspect, ReliefView, Report, Stage } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
@@ -10,7 +12,7 @@ import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { usePainting } from '../masks/painting'
 import { useDesign } from './design'
-import { followLatest } from './latest'
+import { followLatest, pacer } from './pace'
 import { withMask } from './masks'
 
 /** A finished piece waits this long, in case another change is coming. */
@@ -23,6 +25,7 @@ export const useReliefPreview = defineStore('relief preview', () => {
   const [drawing, error, failure, progress] = [ref(false), ref<string>(), ref<string>(), shallowRef<Progress>()]
   /** Counts what has been asked for, so that a draft knows whether it is the latest. */
   let asked = 0
+  const paced = pacer()
 
   const draft = followLatest(async () => {
     const [{ scene }, { wet }, serial] = [design, painting, asked]
@@ -31,12 +34,15 @@ export const useReliefPreview = defineStore('relief preview', () => {
     try {
       await masks.stored()
       const relief = wet ? withMask(scene.relief, wet.key, id) : scene.relief
-      const drafted = await runJob(
-        {},
-        'draftRelief',
-        { ...scene, relief },
-        aspect.value,
-        wet && { id, coverage: wet.coverage },
+      const drafted = await paced((side) =>
+        runJob(
+          {},
+          'draftRelief',
+          { ...scene, relief },
+          aspect.value,
+          side,
+          wet && { id, coverage: stretched(wet.coverage, withinSide(wet.coverage, side)) },
+        ),
       )
       if (scene.relief.source === design.relief?.source)
         [view.value, stage.value, error.value] = [drafted, 'draft', undefined]

@@ -33,6 +33,7 @@ export interface Setting<Layer = ShownLayer> {
 }
 
 const RECOLOUR_DRAFT = { recipe: { ...RECIPES.draft, colours: 3000 }, pixels: 20_000 }
+const GLIMPSE_PIXELS = 50_000
 /** That of a painting's preview. */
 const STUDY_SPAN = 2 * PREVIEW_SPAN
 
@@ -107,7 +108,7 @@ async function recolouring(setting: Setting<ShownLayer & { kind: 'recolour' }>):
     )
     const preview = plan === RECOLOUR_DRAFT && workshop.observerOf?.(layer.id).preview
     if (preview) {
-      const sketch = await sketchOf(setting.content)
+      const sketch = await staged.content.at(wholeOf(withinArea(staged.content, GLIMPSE_PIXELS)))
       const change = subtract(toImage(await recolourPicture(copyOf(sketch), transform, blend)), toImage(sketch))
       preview(mapValues(change, (value) => (1 + value) / 2))
     }

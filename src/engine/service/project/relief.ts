@@ -3,8 +3,8 @@ import type { Coverage, ReliefAspect } from '../../../shared/api'
 import { settingsFrom, type Quality } from '../../../shared/parameters'
 import type { DetailLayer, Reading, ReliefScene, Source } from '../../../shared/project'
 import { RELIEF_SPLIT, RELIEF_SURFACE } from '../../../shared/relief'
-import { imageOfMask } from '../../imaging/coverage'
-import type { Image } from '../../imaging/image'
+import { imageOfMask, stretched } from '../../imaging/coverage'
+import { withinSide, type Image } from '../../imaging/image'
 import { checkpoint } from '../../media/cancellation'
 import { compose, decompose, type Layers } from '../../relief/layers'
 import { PATTERN_SIDE, patternOf, type Pattern } from '../../relief/pattern'
@@ -55,8 +55,14 @@ function stage<Result extends object>(
   }
 }
 
-async function maskOf(id: string | undefined, { wet, assets }: Carving): Promise<Image | undefined> {
-  return id === undefined ? undefined : imageOfMask(id === wet?.id ? wet.coverage : await assets.mask(id))
+/** With a long side of at most `most`. */
+async function maskOf(id: string | undefined, most: number, carving: Carving): Promise<Image | undefined> {
+  if (id === undefined) return undefined
+  const read = async (): Promise<Image> => {
+    const mask = id === carving.wet?.id ? carving.wet.coverage : await carving.assets.mask(id)
+    return imageOfMask(stretched(mask, withinSide(mask, most)))
+  }
+  return stage(carving, [id, most], read).get()
 }
 
 const contentsOf = (source: Source, carving: Carving): Promise<Contents> =>
@@ -72,7 +78,7 @@ function shapeStage(
 ): Stage<Shape> {
   const { roundness, carve, ...slow } = reading
   const studied = stage(carving, [source.hash, slow, finish, size, outline], async () => {
-    const [contents, mask] = await Promise.all([contentsOf(source, carving), maskOf(outline, carving)])
+    const [contents, mask] = await Promise.all([contentsOf(source, carving), maskOf(outline, finish.most, carving)])
     const settings = { ...reading, quality: finish.quality, size: Math.min(size ?? usualSide(contents), finish.most) }
     return about(source.name, () => study(contents, settings, mask))
   })
@@ -92,7 +98,7 @@ function patternStage(layer: DetailLayer, source: Source, seed: number, carving:
     carving,
   )
   return stage(carving, [shape.key, layer.sourceMask, seed], async () => {
-    const [whole, mask] = [await shape.get(), await maskOf(layer.sourceMask, carving)]
+    const [whole, mask] = [await shape.get(), await maskOf(layer.sourceMask, PATTERN_SIDE, carving)]
     return about(source.name, () => Promise.resolve(patternOf(whole, mask, seed)))
   })
 }
@@ -114,7 +120,7 @@ export async function reliefStages(
       const add = async (): Promise<Layers> => {
         const detail = {
           pattern: await pattern.get(),
-          mask: await maskOf(layer.mask, carving),
+          mask: await maskOf(layer.mask, finish.most, carving),
           settings: layer.settings,
         }
         return withDetail(

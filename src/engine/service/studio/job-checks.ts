@@ -24,7 +24,12 @@ export function checksWith(guard: Guard): Checks {
     }
   }
   return {
-    draftRelief: async (scene, aspect, wet) => [await guard.reliefScene(scene), Aspect.parse(aspect), wet ?? undefined],
+    draftRelief: async (scene, aspect, side, wet) => [
+      await guard.reliefScene(scene),
+      Aspect.parse(aspect),
+      z.int().min(16).parse(side),
+      wet ?? undefined,
+    ],
     finishRelief: async (scene, aspect) => [await guard.reliefScene(scene), Aspect.parse(aspect)],
     viewSource: async (scene) => [await guard.reliefScene(scene)],
     async exportRelief(scene, path, product) {

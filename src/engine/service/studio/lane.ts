@@ -46,6 +46,8 @@ export class Lane {
   get calls(): BirpcReturn<LaneCalls, JobEvents> {
     if (this.running) return this.running
     const child = fork(join(this.dist, 'studio-lane.cjs'), {
+      // V8 would otherwise forget its compiled code while the user thinks.
+      execArgv: ['--no-flush-bytecode'],
       serialization: 'advanced',
       detached: isLinux && this.niceness > 0,
     })

@@ -15,7 +15,6 @@ import { exportRelief } from '../project/export-relief'
 import { inFull, reliefStages, type Finish, type ReliefStages } from '../project/relief'
 import type { Workshop } from '../project/rendering'
 
-const DRAFT: Finish = { most: 320, quality: 'draft' }
 const SOURCE: Finish = { most: 512, quality: 'draft' }
 /** A larger relief is shrunk for the screen. */
 const SHOWN_SIDE = 1280
@@ -53,8 +52,12 @@ export function reliefJobsIn(
     field: fieldOf(await stages.piece()),
   })
   return {
-    draftRelief: async (scene, aspect, wet) =>
-      withPiece(await reliefStages(scene, DRAFT, { ...workshop, wet }), scene.relief.reading, aspect),
+    draftRelief: async (scene, aspect, most, wet) =>
+      withPiece(
+        await reliefStages(scene, { most, quality: 'draft' }, { ...workshop, wet }),
+        scene.relief.reading,
+        aspect,
+      ),
     finishRelief: async (scene, aspect) =>
       withPiece(await reliefStages(scene, inFull(scene), workshop), scene.relief.reading, aspect),
     viewSource: async (scene) => viewOf(await reliefStages(scene, SOURCE, workshop), scene.relief.reading, 'whole'),

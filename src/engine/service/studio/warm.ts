@@ -2,7 +2,7 @@
 import { newLayer } from '../../../shared/layers'
 import type { Layer } from '../../../shared/project'
 import { createCoverage } from '../../imaging/coverage'
-import { wholeOf } from '../../imaging/image'
+import { scaled, wholeOf } from '../../imaging/image'
 import { linkSource } from '../project/assets'
 import type { Workshop } from '../project/rendering'
 import { Results } from '../project/results'
@@ -17,10 +17,13 @@ export async function warm(sample: string, workshop: Workshop): Promise<void> {
   half.samples.fill(255, half.samples.length / 2)
   await workshop.assets.keepMask(ID, half)
   const regions = [{ label: 1, name: '', onPhoto: ID, onReferences: { [ID]: ID } }]
-  const layers: Layer[] = [
-    { ...newLayer(ID, 'recolour', ID), regions, mask: ID },
-    newLayer(ID, 'recolour', ID),
-    newLayer(ID, 'paint', ID),
-  ]
-  await jobs.draw({ photo: { id: ID, source: ID, layers }, sources: { [ID]: source } }, wholeOf(source), [])
+  const [recolour, paint] = [newLayer(ID, 'recolour', ID), newLayer(ID, 'paint', ID)]
+  const inRegions = { ...recolour, regions, mask: ID }
+  // Each is drafted over the one before. Code is compiled for good only once it has run more than once.
+  const layers: Layer[] = [inRegions, recolour, inRegions, recolour, inRegions, paint]
+  await jobs.draw(
+    { photo: { id: ID, source: ID, layers }, sources: { [ID]: source } },
+    wholeOf(scaled(source, 0.5)),
+    [],
+  )
 }

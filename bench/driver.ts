@@ -79,7 +79,7 @@ export class Artist {
   }
 
   async type(label: string, value: number): Promise<void> {
-    const field = this.page.getByLabel(`${label}, as a number`)
+    const field = this.page.getByLabel(`${label}, as a number`, { exact: true })
     await field.fill(String(value))
     await field.blur()
   }

@@ -32,6 +32,10 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))(
     ])
     expect(code).toBe(0)
     expect(psnr(await load(at('out.png')), await load(fixture(`version-${version}.png`)))).toBeGreaterThan(35)
+    expect(
+      (await impasto(['render', fixture(`version-${version}.impasto`), '--relief', '-o', at('relief.png')])).code,
+    ).toBe(0)
+    expect(psnr(await load(at('relief.png')), await load(fixture(`version-${version}-relief.png`)))).toBeGreaterThan(35)
   },
 )
 

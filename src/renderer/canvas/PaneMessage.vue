@@ -12,9 +12,7 @@ const document = useDocument()
 
 const sources = computed(() => document.project.sources)
 const missing = computed(() => needs.find((id) => document.work.missing.includes(id)))
-const culprit = computed(
-  () => missing.value ?? needs.find((id) => error?.includes(sources.value[id].path ?? sources.value[id].name)),
-)
+const culprit = computed(() => missing.value ?? needs.find((id) => error?.includes(sources.value[id].name)))
 </script>
 
 <template>

@@ -67,7 +67,7 @@ export const useReliefPreview = defineStore('relief preview', () => {
 
   watch(
     () => design.relief?.source,
-    () => ([view.value, stage.value, error.value] = [undefined, undefined, undefined]),
+    () => ([view.value, stage.value, error.value, aspect.value] = [undefined, undefined, undefined, 'whole']),
   )
   watch([() => design.scene, () => painting.wet, aspect], redraw, { immediate: true })
   painting.onLaid(() => design.scene && redraw())

@@ -1,9 +1,11 @@
 /** How the studio answers, with a 24 megapixel photo in a 1920 x 1080 window that is drawn without a GPU. */
 import { join } from 'node:path'
+import { writeMesh } from '../src/engine/media/mesh-files'
 import { modelsFolder } from '../src/engine/nn/model-store'
 import { Artist, descendantsOf, launchBrowser, serveStudio, type Place, type Served } from './driver'
 import { variantsOf, type Inputs } from './inputs'
 import { installProbes, longestFrame, pieceTimes, responseTime, sliderRate, strokeTimes } from './probes'
+import { ball } from './relief-inputs'
 
 type Note = (name: string, value: number, unit: string, budget: { most: number } | { least: number }) => void
 
@@ -79,7 +81,7 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
 }
 
 /** Each change is a step of a slider, timed until the piece has been drawn again. */
-async function reliefSession(artist: Artist, note: Note): Promise<void> {
+async function reliefSession(artist: Artist, folder: string, note: Note): Promise<void> {
   const { page } = artist
   await artist.menu('File', 'Close project')
   await artist.button('Don’t save').click()
@@ -89,8 +91,8 @@ async function reliefSession(artist: Artist, note: Note): Promise<void> {
     const times = await pieceTimes(page, 15, change)
     note(`Relief, ${name}, median`, median(times), 'ms', { most: 150 })
   }
-  const slide = (name: string): Promise<void> =>
-    time(name.toLowerCase(), (step) =>
+  const slide = (name: string, words = name.toLowerCase()): Promise<void> =>
+    time(words, (step) =>
       page.getByRole('slider', { name, exact: true }).evaluate(
         (slider: HTMLInputElement, by) => {
           slider.valueAsNumber += by
@@ -110,8 +112,12 @@ async function reliefSession(artist: Artist, note: Note): Promise<void> {
     if (step === 0) await page.mouse.down()
   })
   await page.mouse.up()
-  await artist.button('Scallop').click()
-  await slide('Turn')
+  const mesh = join(folder, 'ball.glb')
+  await writeMesh(mesh, ball(100_000))
+  await artist.button('Choose target').click()
+  await artist.choose(mesh)
+  await artist.button('Ball').waitFor()
+  await slide('Turn', 'turning 100,000 triangles')
 }
 
 /** Prints a table. Returns whether every figure was within its budget. */
@@ -135,7 +141,7 @@ export async function timeStudio(inputs: Inputs, device: string): Promise<boolea
     await installProbes(page)
     await page.goto(served.address)
     await session(new Artist(page), served, inputs, note)
-    await reliefSession(new Artist(page), note)
+    await reliefSession(new Artist(page), inputs.folder, note)
   } finally {
     await Promise.all([browser.close(), served.stop()])
   }

@@ -41,7 +41,7 @@ test('the first start shows the download, drafts meanwhile, and says what to do 
   })
 
   await see(page.getByRole('progressbar', { name: 'Download' })).toBeVisible()
-  await artist.button(/^Recolour Give/).click()
+  await artist.button(/^Recolour Lend/).click()
   await artist.reaches('draft')
   expect(answers.length).toBeGreaterThan(0)
   hub.removeAllListeners('request').on('request', (_, response) => response.writeHead(404).end())

@@ -223,7 +223,7 @@ test('layers are duplicated, renamed, reordered and hidden from the keyboard, an
 test('zoomed in, the screen shows the very pixels that are exported', async (context) => {
   const { at, start } = await computer()
   const { page, artist } = await start(context)
-  await artist.button(/^Recolour Give/).click()
+  await artist.button(/^Recolour Lend/).click()
   await artist.reaches('final')
   await exportAs(artist, at('out.png'))
   await see(jobsThatAre(page, 'done')).toHaveCount(1)

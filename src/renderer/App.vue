@@ -6,6 +6,7 @@ import { lineState } from './link/connection'
 import PhotoWorkspace from './photo/PhotoWorkspace.vue'
 import { useSelection } from './photo/selection'
 import { useDesign } from './relief/design'
+import { receive } from './shell/arrivals'
 import { useDialogs } from './shell/dialogs'
 import DropTargets from './shell/DropTargets.vue'
 import FileBrowser from './shell/FileBrowser.vue'
@@ -24,7 +25,7 @@ const ReliefWorkspace = defineAsyncComponent(() => import('./relief/ReliefWorksp
 const [files, selection, design, dialogs] = [useFiles(), useSelection(), useDesign(), useDialogs()]
 const menus = computed(menusNow)
 useHost(menus)
-void files.start()
+void files.start().then((opening) => receive(opening ? [opening] : []))
 </script>
 
 <template>

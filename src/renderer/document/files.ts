@@ -3,9 +3,11 @@ import { watchThrottled } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { ref, shallowRef } from 'vue'
 import type { Recovery, Work } from '../../shared/api'
+import { InputError } from '../../shared/errors'
 import { engine } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { PROJECTS, useDialogs } from '../shell/dialogs'
+import { useNotices } from '../shell/notices'
 import { EMPTY, useDocument } from './document'
 
 const AUTOSAVE_MILLISECONDS = 300
@@ -22,9 +24,15 @@ export const useFiles = defineStore('files', () => {
     return work.finally(() => (busy.value = undefined))
   }
 
-  async function autosave(work = document.work): Promise<void> {
-    await masks.stored()
-    await engine.autosave(work)
+  /** One at a time, so that an older one never lands on a newer. */
+  let autosaving: Promise<unknown> = Promise.resolve()
+  function autosave(): Promise<unknown> {
+    const write = async (): Promise<void> => {
+      const { work } = document
+      await masks.stored()
+      await engine.autosave(work)
+    }
+    return (autosaving = autosaving.then(write, write))
   }
 
   async function refresh(): ReturnType<typeof engine.welcome> {
@@ -36,19 +44,26 @@ export const useFiles = defineStore('files', () => {
   async function load(words: string, reading: Promise<Work>): Promise<void> {
     document.load(await during(words, reading))
     await refresh()
+    if (recoverable.value.length > 0)
+      useNotices().note('Some work was left unsaved earlier. It is under File › Recover')
   }
 
-  async function start(): Promise<void> {
+  /** Returns the file that the command line named, if it is still to be opened. */
+  async function start(): Promise<string | undefined> {
     const { work, opening } = await refresh()
     if (work) document.load(work)
     watchThrottled(() => document.work, autosave, { throttle: AUTOSAVE_MILLISECONDS, leading: false, trailing: true })
     started.value = true
-    if (opening && !work) await load('Opening', engine.openProject(opening))
+    return work ? undefined : opening
   }
 
   /** Whether it was saved. */
   async function save(elsewhere = false): Promise<boolean> {
-    const own = document.work.path
+    const { path: own, missing } = document.work
+    if (document.committed.withSources && missing.length > 0)
+      throw new InputError(
+        `${document.committed.sources[missing[0]].name} is missing, so it cannot be packed. Relink it, or turn off Save with sources.`,
+      )
     const suggestion = own ?? `${document.title}.impasto`
     const [path] =
       own && !elsewhere

@@ -3,7 +3,7 @@ import { Box, FileImage, History, ImagePlus } from '@lucide/vue'
 import { computed } from 'vue'
 import dusk from '../../../resources/samples/dusk.jpg'
 import swirls from '../../../resources/samples/swirls.jpg'
-import { stemOf } from '../../shared/titles'
+import { dateInWords, stemOf } from '../../shared/titles'
 import { useFiles } from '../document/files'
 import { PHOTO_COMMANDS } from '../photo/commands'
 import { startWithSamples } from '../photo/intake'
@@ -40,7 +40,6 @@ const INVITATIONS = {
   },
 }
 const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : 'photo'])
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 </script>
 
 <template>
@@ -49,7 +48,7 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
       <div v-for="work in files.recoverable" :key="work.id" class="row recovery">
         <History />
         <p class="grow prose">
-          <strong>{{ work.title }}</strong> was left unsaved on {{ when.format(work.time) }}.
+          <strong>{{ work.title }}</strong> was left unsaved on {{ dateInWords(work.time) }}.
         </p>
         <button class="button quiet" @click="files.discard(work)">Discard</button>
         <button class="button primary" @click="files.recover(work)">Recover</button>

@@ -1,5 +1,6 @@
 /** The menu bar. */
 import { Redo2, Undo2 } from '@lucide/vue'
+import { dateInWords } from '../../shared/titles'
 import { VIEW_MENU } from '../canvas/panes'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
@@ -62,6 +63,15 @@ export function menusNow(): CommandMenu[] {
     [
       { label: 'Open project…', keys: 'CmdOrCtrl+O', run: () => files.open() },
       { label: 'Open recent', groups: [recent] },
+      {
+        label: 'Recover',
+        groups: [
+          files.recoverable.map((work) => ({
+            label: `${work.title}, ${dateInWords(work.time)}`,
+            run: () => files.recover(work),
+          })),
+        ],
+      },
       { label: 'Close project', enabled: hasContent, run: files.close },
     ],
     adding,

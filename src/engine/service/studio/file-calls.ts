@@ -78,7 +78,7 @@ function projectCalls({
   }
   const abandoned = async (id: string): Promise<Session> => {
     const other = new Session(Id.parse(id))
-    if (await other.isAbandoned()) return other
+    if ((await other.state()) !== 'open') return other
     throw new InputError('That work has been recovered or discarded already.')
   }
   const autosave = async ({ project: given, path, unsaved, missing }: Work): Promise<void> => {

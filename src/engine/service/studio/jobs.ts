@@ -29,7 +29,7 @@ export function jobsIn(workshop: Workshop): Jobs {
   return {
     ...reliefJobsIn(workshop),
 
-    prepare: () => fetchModels(workshop.observer),
+    prepare: () => fetchModels(workshop.observer).then(() => workshop.results.prune()),
 
     async draw(scene, view, have) {
       const { stage, photo, steps, picture } = await evaluate(scene, 'draft', workshop)

@@ -39,16 +39,16 @@ export class Session {
     await writeFile(join(this.folder, 'owner.json'), JSON.stringify({ pid: process.pid, since: Date.now() }))
   }
 
-  async isAbandoned(): Promise<boolean> {
+  /** `doubtful` if its owner's number is in use, but by the clock the computer has restarted since. */
+  async state(): Promise<'open' | 'doubtful' | 'abandoned'> {
     const owner = await readJson<{ pid: number; since: number }>(join(this.folder, 'owner.json'))
-    if (!owner) return false
-    // After a restart of the computer, its number belongs to some other process.
-    if (owner.since < Date.now() - 1000 * uptime()) return true
+    if (!owner) return 'open'
     try {
-      return !process.kill(owner.pid, 0)
+      process.kill(owner.pid, 0)
     } catch {
-      return true
+      return 'abandoned'
     }
+    return owner.since < Date.now() - 1000 * uptime() ? 'doubtful' : 'open'
   }
 
   read(): Promise<Autosave | undefined> {
@@ -68,18 +68,23 @@ export class Session {
     return rm(this.folder, { recursive: true, force: true })
   }
 
-  /** Removes the folder, unless it holds unsaved work. Returns that work. */
-  async release(): Promise<Recovery | undefined> {
-    const autosave = await this.read()
-    if (autosave?.unsaved) return { id: this.id, title: autosave.title, time: autosave.time }
-    await this.remove()
-    return undefined
+  /** Removes the folder, unless it holds unsaved work. */
+  async release(): Promise<void> {
+    if (!(await this.read())?.unsaved) await this.remove()
   }
+}
+
+async function leftIn(session: Session): Promise<Recovery[]> {
+  const state = await session.state()
+  if (state === 'abandoned') await session.release()
+  const autosave = state === 'open' ? undefined : await session.read()
+  return autosave?.unsaved ? [{ id: session.id, title: autosave.title, time: autosave.time }] : []
 }
 
 /** Newest first. A folder that cannot be read is left alone. */
 export async function recoverable(): Promise<Recovery[]> {
-  const sessions = (await readdir(sessionsFolder())).map((id) => new Session(id))
-  const found = await Promise.allSettled(sessions.map(async (each) => (await each.isAbandoned()) && each.release()))
-  return found.flatMap((each) => (each.status === 'fulfilled' && each.value) || []).sort((a, b) => b.time - a.time)
+  const found = await Promise.all(
+    (await readdir(sessionsFolder())).map((id) => leftIn(new Session(id)).catch(() => [])),
+  )
+  return found.flat().sort((a, b) => b.time - a.time)
 }

@@ -80,22 +80,19 @@ export const usePainting = defineStore('painting', () => {
     })
     const gesture = tool.begin(paint, placed(from), settings, guide)
 
-    let state: 'fresh' | 'wet' = 'fresh'
-    const isAbandoned = (): boolean => state === 'wet' && wet.value?.coverage !== coverage
     const show = (changed: Rectangle | undefined): void => {
       if (!changed) return
-      const isFirst = state === 'fresh' && !target.mask && target.whole && !erasing
-      if (state === 'fresh') [state, wet.value] = ['wet', { key: target.key, coverage }]
-      void laid.trigger(isFirst ? frameOf(coverage) : changed)
+      const isFirst = wet.value?.coverage !== coverage
+      if (isFirst) wet.value = { key: target.key, coverage }
+      const hidesRest = isFirst && !target.mask && target.whole && !erasing
+      void laid.trigger(hidesRest ? frameOf(coverage) : changed)
     }
     return {
-      move: (dabs) => void (isAbandoned() || show(gesture.move(dabs.map(placed)))),
+      move: (dabs) => show(gesture.move(dabs.map(placed))),
       async end() {
-        if (isAbandoned()) return
         show(gesture.end?.())
         if (isSame(coverage, original)) return abandon()
-        await store(target, tool.label, coverage)
-        wet.value = undefined
+        await store(target, tool.label, coverage).finally(() => (wet.value = undefined))
       },
     }
   }

@@ -54,12 +54,12 @@ const clip = computed(() => {
       <PlateCanvas
         :plate="preview.plates[0]"
         :photo="selection.photo ?? scene.photo"
-        :glimpse="preview.glimpse"
+        :glimpses="preview.glimpses"
         :class="{ sharp: preview.plates.length === 1 && preview.viewport.views.length === 1 }"
         @shown="preview.shown = $event"
       />
       <PlateCanvas
-        v-if="preview.plates[1] && (!preview.glimpse || preview.drawing)"
+        v-if="preview.plates[1] && (!preview.glimpses || preview.drawing)"
         class="sharp"
         :plate="preview.plates[1]"
         :photo="selection.photo ?? scene.photo"

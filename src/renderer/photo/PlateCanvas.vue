@@ -10,14 +10,15 @@ import { usePainting } from '../masks/painting'
 import { mixerFor, type LiveState } from './live-mix'
 import { maskKey } from './paintables'
 import type { Plate } from './plates'
-import type { Glimpse } from './preview'
 
-const { plate, photo, glimpse } = defineProps<{ plate: Plate; photo: Photo; glimpse?: Glimpse }>()
+const { plate, photo, glimpses } = defineProps<{ plate: Plate; photo: Photo; glimpses?: ReadonlyMap<string, Sheet> }>()
 const emit = defineEmits<{ shown: [sheet: Sheet] }>()
 const [masks, painting, canvas] = [useMasks(), usePainting(), useTemplateRef('canvas')]
 
 const mix = computed(() => mixerFor(toRaw(plate)))
-const enlarged = computed(() => glimpse && { ...glimpse, sheet: resizeSheet(glimpse.sheet, plate.photo) })
+const enlarged = computed(
+  () => new Map(Array.from(glimpses ?? [], ([layer, sheet]) => [layer, resizeSheet(sheet, plate.photo)])),
+)
 
 function stateNow(): LiveState {
   const { wet } = painting
@@ -25,7 +26,7 @@ function stateNow(): LiveState {
   return {
     photo,
     maskOf: masks.peek,
-    glimpse: enlarged.value,
+    glimpses: enlarged.value,
     wet: wet && layer && { layer: layer.id, coverage: wet.coverage },
   }
 }

@@ -1,15 +1,5 @@
 /** The commands of the Recolour and Paint workspaces. */
-import {
-  CopyCheck,
-  CopyPlus,
-  FolderOutput,
-  ImageMinus,
-  ImagePlus,
-  Paintbrush,
-  Palette,
-  Plus,
-  Trash2,
-} from '@lucide/vue'
+import { CopyCheck, FolderOutput, ImageMinus, ImagePlus, Paintbrush, Palette, Plus } from '@lucide/vue'
 import { shallowRef } from 'vue'
 import { sourcesOf } from '../../shared/layers'
 import type { Photo, Scene } from '../../shared/project'

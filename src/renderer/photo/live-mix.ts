@@ -15,8 +15,8 @@ export interface LiveState {
   maskOf(id: string): Coverage | undefined
   /** A layer's mask as it is being painted. */
   wet?: { layer: string; coverage: Coverage }
-  /** A layer's effect as it is being computed, at the plate's size. */
-  glimpse?: { layer: string; sheet: Sheet }
+  /** By layer, effects that are still being computed, at the plate's size. */
+  glimpses: ReadonlyMap<string, Sheet>
 }
 
 /** Gives the picture. With `part`, only that is right, and only the wet mask may have changed since the last call. */
@@ -71,12 +71,12 @@ export function mixerFor({ view, photo, layers }: Plate): Mixer {
     let content = photo
     for (const layer of shownLayers(state.photo)) {
       const [drawn, mixing] = [layers.get(layer.id), mixingOf(layer)]
-      const [wet, glimpse] = [state.wet, state.glimpse].map((each) => each?.layer === layer.id)
+      const [wet, glimpse] = [state.wet?.layer === layer.id, state.glimpses.get(layer.id)]
       const mask = wet ? state.wet?.coverage : mixing.mask === undefined ? undefined : state.maskOf(mixing.mask)
-      if (!mask) sampled.delete(layer.id)
+      if (!wet && sampled.get(layer.id)?.mask !== mask) sampled.delete(layer.id)
       const isSettled =
         !wet && !glimpse && content === drawn?.content && JSON.stringify(mixing) === JSON.stringify(drawn.mixing)
-      let effect = glimpse ? state.glimpse?.sheet : drawn?.effect
+      let effect = glimpse ?? drawn?.effect
       if (isSettled || !effect || (mixing.mask && !mask)) {
         content = drawn?.composite ?? content
         continue

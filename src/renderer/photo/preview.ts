@@ -14,12 +14,6 @@ import { useNotices } from '../shell/notices'
 import { usePlates } from './plates'
 import { canvasOf, useSelection } from './selection'
 
-/** A painting in progress. */
-export interface Glimpse {
-  layer: string
-  sheet: Sheet
-}
-
 /** A glimpse of a refinement must be at least this large to be better than the draft. */
 const SHARP_ENOUGH = 480
 
@@ -38,7 +32,7 @@ function workOf(scene: Scene | undefined): string | undefined {
 export const usePreview = defineStore('preview', () => {
   const [selection, notices] = [useSelection(), useNotices()]
   const viewport = useViewport(computed(() => (selection.scene ? canvasOf(selection.scene) : { width: 1, height: 1 })))
-  const [glimpse, progress] = [shallowRef<Glimpse>(), shallowRef<Progress>()]
+  const [glimpses, progress] = [shallowRef<ReadonlyMap<string, Sheet>>(), shallowRef<Progress>()]
   const [refining, failure, attempt] = [ref(false), ref<string>(), ref(0)]
   /** The picture as the overview last showed it. */
   const shown = shallowRef<Sheet>()
@@ -46,11 +40,12 @@ export const usePreview = defineStore('preview', () => {
   const told = new Set<string>()
   const listener = (smallest: number) => (report: Report) => {
     if ('progress' in report) progress.value = report.progress
-    else if ('glimpse' in report)
-      glimpse.value =
-        longSide(report.glimpse) >= smallest ? { layer: report.layer, sheet: report.glimpse } : glimpse.value
-    else if (!told.has(report.note)) notices.note(report.note)
-    if ('note' in report) told.add(report.note)
+    if ('glimpse' in report && longSide(report.glimpse) >= smallest)
+      glimpses.value = new Map(glimpses.value).set(report.layer, report.glimpse)
+    if ('note' in report && !told.has(report.note)) {
+      told.add(report.note)
+      notices.note(report.note)
+    }
   }
   const { plates, drawing, error, redraw } = usePlates(
     () => selection.scene,
@@ -58,7 +53,7 @@ export const usePreview = defineStore('preview', () => {
     listener(0),
   )
   const work = computed(() => workOf(selection.scene))
-  watch([plates, work], () => ([glimpse.value, progress.value] = [undefined, undefined]), { flush: 'sync' })
+  watch([plates, work], () => ([glimpses.value, progress.value] = [undefined, undefined]), { flush: 'sync' })
   watch(
     () => selection.photo?.id,
     () => viewport.fit(),
@@ -102,7 +97,7 @@ export const usePreview = defineStore('preview', () => {
   return {
     viewport,
     plates,
-    glimpse,
+    glimpses,
     shown,
     progress,
     drawing,

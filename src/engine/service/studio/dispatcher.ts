@@ -32,7 +32,7 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
 
 const WARMING = 'warming'
 
-/** Recolour drafts and all but fine reliefs need no model, and so work while the models download. */
+/** Recolour drafts and all but fine reliefs need no model. */
 function needsModels(name: keyof Jobs, scene?: Scene | ReliefScene): boolean {
   const isFinishing = LANE_OF[name] === 'refine' || LANE_OF[name] === 'export'
   if (scene && 'relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine'

@@ -66,6 +66,13 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
   await artist.button('Done').click()
   await rest()
 
+  await artist.button('Export').click()
+  await artist.button('Export…').click()
+  await artist.choose(join(inputs.folder, 'export.jpg'))
+  const start = performance.now()
+  await page.locator('.job[data-state=done]').waitFor()
+  note('Export as JPEG, with a region', performance.now() - start, 'ms', { most: 6000 })
+
   await artist.button('Paint').click()
   await page.waitForTimeout(PAUSE)
   note("A painting's first preview", await responseTime(page, () => artist.add('references', inputs.art)), 'ms', {

@@ -20,7 +20,7 @@ export function followLatest(work: () => Promise<void>): () => void {
 
 const SIDES = [160, 224, 320, 448, 640]
 /** Each side takes about twice as long as the one before. */
-const MILLISECONDS = { least: 28, most: 70 }
+const MILLISECONDS = { least: 25, most: 60 }
 /** One draft may be slow or quick by chance, or because it is the first of its size. */
 const PATIENCE = 3
 

@@ -38,7 +38,7 @@ export interface Table {
 }
 
 /** Without a GPU, whatever moves is drawn roughly, and in full once it rests. */
-const ROUGH = { cells: 72, pixels: 110_000, shadowSteps: 5, restMilliseconds: 350 }
+const ROUGH = { cells: 72, pixels: 90_000, shadowSteps: 5, restMilliseconds: 350 }
 const FINE_CELLS = { software: 256, hardware: 768 }
 
 const SHADOW_STEPS = 32

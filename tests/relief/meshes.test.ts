@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { isAbsolute } from 'node:path'
 import { TextReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js'
 import { GLTFLoader } from 'three/examples/jsm/loaders/GLTFLoader.js'
 import { expect, test } from 'vitest'
@@ -9,7 +10,12 @@ import { temporaryFolder } from '../support/folder'
 import { box } from './support'
 
 const cornersOf = ({ positions, triangles }) => [...triangles].flatMap((n) => [...positions.subarray(3 * n, 3 * n + 3)])
-const read = (name, ...parts) => readMesh(name, Buffer.concat(parts.map((part) => Buffer.from(part))))
+function read(name, ...parts) {
+  const path = isAbsolute(name) ? name : temporaryFolder()(name)
+  writeFileSync(path, Buffer.concat(parts.map((part) => Buffer.from(part))))
+  return readMesh(path)
+}
+
 const SQUARE = [0, 0, 0, 2, 0, 0, 2, 1, 0, 0, 0, 0, 2, 1, 0, 0, 1, 0]
 const brick = box([0.1, 1 / 3, 0], [123.456, 7, 1e-3]).finish()
 
@@ -86,6 +92,8 @@ test('glTF: nested nodes, buffers inside or beside it, and missing textures', as
   writeFileSync(path('my points.bin'), points)
   for (const uri of ['my%20points.bin', `data:application/octet-stream;base64,${points.toString('base64')}`])
     expect(boxOf(await read(path('a.gltf'), gltf(uri)))).toMatchObject({ low: [0, 0, 5], high: [6, 1, 5] })
+  // Contents that were handed over have no folder.
+  await expect(readMesh(path('a.gltf'), Buffer.from(gltf('my%20points.bin')))).rejects.toThrow('it needs my points.bin')
 })
 
 async function zipOf(parts) {

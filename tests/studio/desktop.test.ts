@@ -55,7 +55,7 @@ test('the desktop app launches, talks over its bridge, stays single, asks, and q
 
   await answerWith('Cancel')
   await app.evaluate(({ app }) => app.quit())
-  await expect.poll(() => app.evaluate(() => globalThis.asked)).toEqual(['Save the changes to “noon”?'])
+  await see.poll(() => app.evaluate(() => globalThis.asked)).toEqual(['Save the changes to “noon”?'])
   await answerWith('Don’t save')
   const exited = once(child, 'exit')
   await app.evaluate(({ app }) => app.quit())

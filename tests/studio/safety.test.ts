@@ -55,7 +55,7 @@ test('unsaved work survives a reload, another tab and a crash', async (context) 
   await artist.reaches('final')
   const before = await shown(page)
   const [session] = readdirSync(at('.data', 'sessions'))
-  await expect.poll(() => readFileSync(at('.data', 'sessions', session, 'autosave.json'), 'utf8')).toContain('"mask"')
+  await see.poll(() => readFileSync(at('.data', 'sessions', session, 'autosave.json'), 'utf8')).toContain('"mask"')
 
   const other = await newPage(context)
   await other.goto(served.address)

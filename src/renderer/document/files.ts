@@ -1,5 +1,5 @@
 /** The project's life on disk: opening, saving, autosaving, recovery, and asking before anything is lost. */
-import { watchThrottled } from '@vueuse/core'
+import { watchDebounced } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { ref, shallowRef } from 'vue'
 import type { Recovery, Work } from '../../shared/api'
@@ -10,7 +10,7 @@ import { PROJECTS, useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
 import { EMPTY, useDocument } from './document'
 
-const AUTOSAVE_MILLISECONDS = 300
+const AUTOSAVE_MILLISECONDS = { debounce: 400, maxWait: 2000 }
 
 export const useFiles = defineStore('files', () => {
   const [document, dialogs, masks] = [useDocument(), useDialogs(), useMasks()]
@@ -52,7 +52,7 @@ export const useFiles = defineStore('files', () => {
   async function start(): Promise<string | undefined> {
     const { work, opening } = await refresh()
     if (work) document.load(work)
-    watchThrottled(() => document.work, autosave, { throttle: AUTOSAVE_MILLISECONDS, leading: false, trailing: true })
+    watchDebounced(() => document.work, autosave, AUTOSAVE_MILLISECONDS)
     started.value = true
     return work ? undefined : opening
   }

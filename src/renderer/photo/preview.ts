@@ -10,6 +10,7 @@ import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { useViewport } from '../canvas/viewport'
 import { runJob } from '../link/connection'
+import { usePainting } from '../masks/painting'
 import { useNotices } from '../shell/notices'
 import { usePlates } from './plates'
 import { canvasOf, useSelection } from './selection'
@@ -37,10 +38,12 @@ export const usePreview = defineStore('preview', () => {
   /** The picture as the overview last showed it. */
   const shown = shallowRef<Sheet>()
 
+  /** Showing a glimpse would hold up a stroke or a slider. */
+  const isInHand = (): boolean => Boolean(usePainting().wet) || selection.photo !== selection.scene?.photo
   const told = new Set<string>()
   const listener = (smallest: number) => (report: Report) => {
     if ('progress' in report) progress.value = report.progress
-    if ('glimpse' in report && longSide(report.glimpse) >= smallest)
+    if ('glimpse' in report && longSide(report.glimpse) >= smallest && !isInHand())
       glimpses.value = new Map(glimpses.value).set(report.layer, report.glimpse)
     if ('note' in report && !told.has(report.note)) {
       told.add(report.note)

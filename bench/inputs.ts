@@ -1,6 +1,6 @@
 /** The files that the bench runs on: the user's, or generated ones, at each size. */
 import { join } from 'node:path'
-import { longSide, scaled } from '../src/engine/imaging/image'
+import { withLongSide } from '../src/engine/imaging/image'
 import { pictureOf, type Picture } from '../src/engine/media/picture'
 import { resizePicture } from '../src/engine/media/pipeline'
 import { readPicture } from '../src/engine/media/read-picture'
@@ -31,7 +31,7 @@ export async function prepareInputs(
   const palette = [...Object.values(DUSK), ...Object.values(NOON)]
   return {
     folder,
-    photo: async (side) => save(`photo-${side}.jpg`, await resizePicture(photo, scaled(photo, side / longSide(photo)))),
+    photo: async (side) => save(`photo-${side}.jpg`, await resizePicture(photo, withLongSide(photo, side))),
     reference: given.reference ?? (await save('reference.jpg', pictureOf(dusk.image))),
     art: given.art ?? (await save('art.jpg', pictureOf(strokes({ width: 1200, height: 900 }, palette, 3)))),
     masks:

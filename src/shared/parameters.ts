@@ -77,6 +77,9 @@ export const RECOLOUR = {
   ...METHOD,
 } as const satisfies Parameters
 
+/** What a print size assumes. */
+export const USUAL_DPI = 300
+
 const BRUSHWORK = {
   strength: {
     kind: 'number',

@@ -1,4 +1,5 @@
 /** The noise and the colour arithmetic that the pictures are built from. */
+import { smoothstep } from '../../src/engine/imaging/distance'
 import { clamp, type Image } from '../../src/engine/imaging/image'
 import { uniform } from '../../src/engine/imaging/random'
 
@@ -12,10 +13,7 @@ export const mix = (a: Colour, b: Colour, t: number): Colour => a.map((value, c)
 export const times = (colour: Colour, gain: number): Colour => colour.map((value) => value * gain)
 
 /** Rises smoothly from 0 at `from` to 1 at `to`. */
-export function ease(from: number, to: number, value: number): number {
-  const t = clamp((value - from) / (to - from), 0, 1)
-  return t * t * (3 - 2 * t)
-}
+export const ease = (from: number, to: number, value: number): number => smoothstep((value - from) / (to - from))
 
 function slope(i: number, j: number, x: number, y: number): number {
   const at = ((j & 255) << 8) | (i & 255)

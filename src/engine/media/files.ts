@@ -42,15 +42,16 @@ async function checkWritable(path: string, folder = dirname(path)): Promise<void
   }
 }
 
+/** Undefined stands for an optional file that was not asked for. */
+type Paths = readonly (string | undefined)[]
+
+const given = (paths: Paths): string[] => paths.filter((path) => path !== undefined)
+
 /** Refuses, before any work is done, outputs that would destroy something or that cannot be written. */
-export async function checkOutputs(
-  outputs: readonly string[],
-  inputs: readonly string[],
-  overwrite: boolean,
-): Promise<void> {
-  const protectedFiles = new Set(await Promise.all(inputs.map(identityOf)))
+export async function checkOutputs(outputs: Paths, inputs: Paths, overwrite: boolean): Promise<void> {
+  const protectedFiles = new Set(await Promise.all(given(inputs).map(identityOf)))
   const claimed = new Set<string>()
-  for (const path of outputs) {
+  for (const path of given(outputs)) {
     // Most desktops' disks ignore case.
     const name = resolve(path).normalize().toLowerCase()
     if (claimed.has(name))

@@ -1,7 +1,7 @@
 /** Anything that can be a target or a source of detail, and its shape at any size. */
 import type { Quality } from '../../shared/parameters'
 import { RELIEF_FRAME, type FrameSettings, type PictureSettings, type ViewSettings } from '../../shared/relief'
-import { longSide, mapValues, scaled, type Image } from '../imaging/image'
+import { longSide, mapValues, scaled, withLongSide, type Image } from '../imaging/image'
 import type { Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { isGreenDown, kindOf, type PictureKind } from './detect'
@@ -49,7 +49,7 @@ export async function study(source: Source, settings: ShapeSettings, outline?: I
     const shape = shapeOfMesh(source.model, settings, side, settings.quality !== 'draft' && side <= LARGEST_ANTIALIASED)
     return outline ? trimmed(shape, outline) : shape
   }
-  const [kind, size] = [sourceKind(source, settings), scaled(source.picture, side / longSide(source.picture))]
+  const [kind, size] = [sourceKind(source, settings), withLongSide(source.picture, side)]
   // A normal map is enlarged as a shape, since its background's colour would bleed into it as a picture.
   const read = kind === 'normals' && side > longSide(source.picture) ? scaled(source.picture, 1) : size
   const [picture, given] = [await resizePicture(source.picture, read), outline && resizeOutline(outline, read)]

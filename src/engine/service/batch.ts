@@ -54,8 +54,7 @@ export async function runBatch(
   const { photos } = request
   const outputs = outputsFor(request)
   outputs.forEach((path) => checkFormat(path))
-  const given = (paths: readonly (string | undefined)[]): string[] => paths.filter((path) => path !== undefined)
-  await checkOutputs(given([...outputs, ...files.outputs]), given([...photos, ...files.inputs]), request.force)
+  await checkOutputs([...outputs, ...files.outputs], [...photos, ...files.inputs], request.force)
 
   // Each photo is decoded while the work before it runs.
   const readAhead = (index: number): Promise<Picture> | undefined => {

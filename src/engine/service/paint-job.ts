@@ -1,9 +1,9 @@
 /** Painting, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { PAINT, type PaintSettings } from '../../shared/parameters'
+import { PAINT, USUAL_DPI, type PaintSettings } from '../../shared/parameters'
 import { luma } from '../imaging/colour'
-import { createImage, longSide, scaled, withinArea, type Image, type Size } from '../imaging/image'
+import { createImage, longSide, withinArea, withLongSide, type Image, type Size } from '../imaging/image'
 import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, paint } from '../paint/paint'
@@ -20,8 +20,6 @@ export interface PaintRequest extends BatchRequest, PaintSettings {
   mask?: string
   protect?: string
 }
-
-const USUAL_DPI = 300
 
 const printPixels = ({ printSize, dpi = USUAL_DPI }: PaintRequest): number | undefined =>
   printSize && Math.round((printSize / 2.54) * dpi)
@@ -54,7 +52,7 @@ function sizeFor(request: PaintRequest, photo: Size, path: string, observer: Obs
   const wanted = request.size ?? printPixels(request) ?? longSide(photo)
   if (wanted > PAINT.size.max)
     observer.note?.(`${path} is larger than the largest painting, so its result is ${PAINT.size.max} px long`)
-  return scaled(photo, Math.min(wanted, PAINT.size.max) / longSide(photo))
+  return withLongSide(photo, Math.min(wanted, PAINT.size.max))
 }
 
 async function readProtection(path: string | undefined): Promise<Image | undefined> {

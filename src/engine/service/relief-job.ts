@@ -79,21 +79,20 @@ export async function writePiece(
   return { ...written, triangles: solid.triangles.length / 3, millimetres: boxOf(solid).extents }
 }
 
-const given = (paths: readonly (string | undefined)[]): string[] => paths.filter((path) => path !== undefined)
 const readOptional = async (path?: string): Promise<Image | undefined> =>
   path === undefined ? undefined : readSelection(path)
 
 async function checkRequest(request: ReliefRequest): Promise<void> {
   const { output, details } = request
   checkPieceName(output)
-  const maps = given([request.normals, request.structureLayer, request.detailLayer])
+  const maps = [request.normals, request.structureLayer, request.detailLayer].filter((path) => path !== undefined)
   maps.forEach(checkMapName)
   const inputs = [
     request.target,
     request.outline,
     ...details.flatMap((each) => [each.source, each.mask, each.sourceMask]),
   ]
-  await checkOutputs([output, ...maps], given(inputs), request.force)
+  await checkOutputs([output, ...maps], inputs, request.force)
 }
 
 /** A bad input's message, led by the file that it is about. */

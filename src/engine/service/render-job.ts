@@ -7,6 +7,7 @@ import { shownReliefSources, shownSources } from '../../shared/layers'
 import { settingsFrom, type ExportSettings } from '../../shared/parameters'
 import type { Photo, Project } from '../../shared/project'
 import { RELIEF_DESIGN } from '../../shared/relief'
+import { fileNameOf } from '../../shared/titles'
 import { checkOutputs } from '../media/files'
 import { isSolidName } from '../media/mesh-files'
 import type { Runtime } from '../nn/runtime'
@@ -44,7 +45,7 @@ function chosenPhotos({ photos, sources }: Project, request: RenderRequest): Pho
 /** A photo may be in a project twice, and its source's name is no more than a label. */
 function fileNames(names: string[]): string[] {
   return names
-    .map((name) => parse(name.replaceAll('\\', '/')))
+    .map((name) => parse(fileNameOf(name)))
     .map(({ base, name, ext }, index, all) =>
       all.slice(0, index).some((earlier) => earlier.name === name) ? `${name} ${index + 1}${ext}` : base,
     )

@@ -5,6 +5,7 @@ import { computed, onUnmounted, useTemplateRef, watch, watchEffect } from 'vue'
 import type { Sheet } from '../../shared/api'
 import type { Paintable } from '../masks/paintable'
 import { usePainting } from '../masks/painting'
+import { ARROWS } from '../ui/arrows'
 import { usePanes } from './panes'
 import { usePointer, type Turntable } from './pointer'
 import type { Viewport } from './viewport'
@@ -40,13 +41,11 @@ const boxStyle = computed(() => {
   return { translate: `${left}px ${top}px`, width: `${width}px`, height: `${height}px` }
 })
 
-const STEPS: Record<string, [number, number]> = {
-  ArrowLeft: [80, 0],
-  ArrowRight: [-80, 0],
-  ArrowUp: [0, 80],
-  ArrowDown: [0, -80],
+const STEP = 80
+
+function nudge({ key }: KeyboardEvent): void {
+  if (key in ARROWS) props.viewport.panBy(-STEP * ARROWS[key][0], -STEP * ARROWS[key][1])
 }
-const nudge = ({ key }: KeyboardEvent): void => (key in STEPS ? props.viewport.panBy(...STEPS[key]) : undefined)
 </script>
 
 <template>

@@ -2,7 +2,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { longSide } from '../../engine/imaging/image'
-import { PAINT, PAINT_LAYER, RECOLOUR } from '../../shared/parameters'
+import { PAINT, PAINT_LAYER, RECOLOUR, USUAL_DPI } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { capitalised } from '../../shared/titles'
 import ParameterFields from '../document/ParameterFields.vue'
@@ -15,7 +15,6 @@ const CANVAS = {
   label: 'Long side',
   help: "the size at which the picture is made; without it, the photo's own",
 }
-const USUAL_DPI = 300
 
 const { scene } = defineProps<{ scene: Scene }>()
 const selection = useSelection()

@@ -3,14 +3,10 @@
 import { Sun } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Point } from '../masks/shapes'
+import { ARROWS } from '../ui/arrows'
 
 const light = defineModel<Point>({ required: true })
-const STEPS: Record<string, [number, number]> = {
-  ArrowLeft: [-0.1, 0],
-  ArrowRight: [0.1, 0],
-  ArrowUp: [0, -0.1],
-  ArrowDown: [0, 0.1],
-}
+const STEP = 0.1
 const bearing = computed(() => Math.round((Math.atan2(light.value.x, -light.value.y) * 180) / Math.PI + 360) % 360)
 
 function set(x: number, y: number): void {
@@ -26,8 +22,9 @@ function drag(event: PointerEvent): void {
     set((2.6 * (event.clientX - left)) / width - 1.3, (2.6 * (event.clientY - top)) / width - 1.3)
 }
 
-const nudge = ({ key }: KeyboardEvent): void =>
-  key in STEPS ? set(light.value.x + STEPS[key][0], light.value.y + STEPS[key][1]) : undefined
+function nudge({ key }: KeyboardEvent): void {
+  if (key in ARROWS) set(light.value.x + STEP * ARROWS[key][0], light.value.y + STEP * ARROWS[key][1])
+}
 </script>
 
 <template>

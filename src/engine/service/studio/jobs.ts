@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import type { Destination, Drawing, Jobs } from '../../../shared/api'
 import type { Scene } from '../../../shared/project'
+import { fileNameOf } from '../../../shared/titles'
 import { wholeOf } from '../../imaging/image'
 import { checkOutputs } from '../../media/files'
 import { sheetOf } from '../../media/sheets'
@@ -17,7 +18,7 @@ import { reliefJobsIn } from './relief-jobs'
 /** In a folder, nothing is replaced: the name takes a number instead. */
 function pathFor({ photo, sources }: Scene, destination: Destination): string {
   if ('path' in destination) return destination.path
-  const { name } = parse(sources[photo.source].name.replaceAll('\\', '/'))
+  const { name } = parse(fileNameOf(sources[photo.source].name))
   for (let count = 1; ; count++) {
     const path = join(destination.folder, `${name}${count > 1 ? ` ${count}` : ''}.${destination.extension}`)
     if (!existsSync(path) && !linksOf(sources).includes(path)) return path

@@ -6,6 +6,7 @@ import type { Filter, Layers } from '../nn/convnet'
 import type { Tensor } from '../nn/graph'
 import { replicateEnds } from '../nn/ops'
 import { loadTensors } from '../nn/safetensors'
+import { IMAGENET } from './imagenet'
 
 /** Each layer's index in the weights file. A 2x2 max pool comes before every block but the first. */
 const INDICES = {
@@ -31,15 +32,12 @@ export const channelsOf = (layer: Layer): number => Math.min(512, 64 * strideOf(
 /** Each layer's activations, as pixels x channels. Holds the layers down to the deepest that was asked for. */
 export type Features = Record<Layer, Tensor>
 
-const MEAN = [0.485, 0.456, 0.406]
-const DEVIATION = [0.229, 0.224, 0.225]
-
 /** The first filter with ImageNet's normalisation folded in, so that it takes colours in 0..1. */
 function onPlainColours(filter: Filter): Filter {
   const colourOf = (index: number): number => Math.floor(index / 9) % 3
-  const weights = filter.weights.map((weight, index) => weight / DEVIATION[colourOf(index)])
+  const weights = filter.weights.map((weight, index) => weight / IMAGENET.deviation[colourOf(index)])
   const bias = filter.bias.slice()
-  weights.forEach((weight, index) => (bias[Math.floor(index / 27)] -= weight * MEAN[colourOf(index)]))
+  weights.forEach((weight, index) => (bias[Math.floor(index / 27)] -= weight * IMAGENET.mean[colourOf(index)]))
   return { ...filter, weights, bias }
 }
 

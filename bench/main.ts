@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [selection] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -8,13 +8,14 @@ import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
 import { prepareInputs } from './inputs'
 import { benchRelief } from './relief'
+import { benchSelection } from './selection'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { photo: text, reference: text, art: text, device: text },
+  options: { photo: text, reference: text, art: text, device: text, pairs: text },
 })
 const wanted = (part: string): boolean => positionals.length === 0 || positionals.includes(part)
 
@@ -36,6 +37,7 @@ try {
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
+  if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))
   if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1

@@ -1,7 +1,7 @@
 /** The commands and their flags. Each loads the engine only when it runs, and only the part that it needs. */
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
-import { EXPORT, PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
+import { EXPORT, PAINT, RECOLOUR, REGIONS, RUN, settingsFrom, type Parameters } from '../shared/parameters'
 import { addParameters } from './options'
 import { addReliefCommand } from './relief-command'
 import { reportBatch, type Report } from './report'
@@ -29,9 +29,9 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
       .option('--mask <image>', 'regions painted on the photo')
       .option('--style-mask <image>', 'the same regions painted on the reference')
       .option('--lut <file.cube>', 'also write the lookup table that best matches the result'),
-    RECOLOUR,
+    { ...REGIONS, ...RECOLOUR },
   ).action(async (photos: string[], flags: Flags) => {
-    const request = { ...flags, photos, ...settingsFrom({ ...RECOLOUR, ...RUN }, flags) }
+    const request = { ...flags, photos, ...settingsFrom({ ...REGIONS, ...RECOLOUR, ...RUN }, flags) }
     const { recolourFiles } = await import('../engine/service/recolour-job')
     finish(
       await reportBatch(terminal, request.device, (runtime, observer) => recolourFiles(request, runtime, observer)),

@@ -4,6 +4,7 @@ import type { DetailRequest, ReliefRequest } from '../engine/service/relief-job'
 import { InputError } from '../shared/errors'
 import { METHOD, RUN, settingsFrom } from '../shared/parameters'
 import {
+  RELIEF_AUTOMATIC,
   RELIEF_FRAME,
   RELIEF_LAYER,
   RELIEF_PICTURE,
@@ -22,6 +23,7 @@ type Flags = Record<string, unknown> & { output: string; view?: string; detail?:
 
 const TARGET = { ...RELIEF_FRAME, ...RELIEF_PICTURE }
 const RESULT = {
+  ...RELIEF_AUTOMATIC,
   ...RELIEF_SPLIT,
   ...RELIEF_SURFACE,
   ...RELIEF_SOLID,
@@ -46,6 +48,8 @@ function viewFrom(text: string = '0,0'): ViewSettings {
 
 function detailsFrom(flags: Flags): DetailRequest[] {
   const sources = flags.detail ?? []
+  if (flags.autoMasks && sources.length === 0)
+    throw new InputError('--auto-masks goes with --detail, a source of detail.')
   const lists = OF_A_LAYER.filter((name) => name in flags).map((name) => [name, flags[name] as unknown[]] as const)
   for (const [name, { length }] of lists) {
     if (sources.length === 0) throw new InputError(`${flagOf(name)} goes with --detail, a source of detail.`)

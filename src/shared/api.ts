@@ -24,6 +24,24 @@ export interface View {
   area: Size & { left: number; top: number }
 }
 
+/** A click of the selecting tool, in shares of the picture's width and height. */
+export interface Click {
+  x: number
+  y: number
+  adds: boolean
+}
+
+/** A picture that can be selected on: what a scene comes to, or a relief's target. */
+export type Selectable = Scene | ReliefScene
+
+/** Those of a figure that draw the eye, or all the others. */
+export const PARTS = ['salient', 'plain'] as const
+export type Parts = (typeof PARTS)[number]
+
+/** In the order in which they are first needed. */
+export const MODELS = ['vgg16', 'dinov2'] as const
+export type Model = (typeof MODELS)[number]
+
 /** How finished a result is. `preview` has the layer's own quality, and `final` the canvas's full size too. */
 export const STAGES = ['draft', 'preview', 'final'] as const
 export type Stage = (typeof STAGES)[number]
@@ -134,8 +152,8 @@ export interface FileCalls {
 
 /** Work that takes time. Each call is given a ticket, by which it reports and is cancelled. */
 export interface Jobs {
-  /** Downloads the models that are missing. */
-  prepare(): Promise<void>
+  /** Downloads what is missing of a model. */
+  prepare(model: Model): Promise<void>
   /** With the best results so far, and drafts where there are none. */
   draw(scene: Scene, view: View, have: string[]): Promise<Drawing>
   /** The same, but only the finished picture, and without delaying other work. */
@@ -143,6 +161,13 @@ export interface Jobs {
   refine(scene: Scene, stage: Stage): Promise<void>
   /** Returns the file's path. */
   export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
+
+  /** Gets ready for clicks. */
+  study(picture: Selectable): Promise<void>
+  /** What a click adds, or takes away. */
+  select(picture: Selectable, click: Click, earlier: Click[]): Promise<Coverage>
+  findRegions(photo: Scene, reference: Scene): Promise<Record<'onPhoto' | 'onReference', Coverage>[]>
+  findParts(scene: ReliefScene, wanted: Parts): Promise<Coverage>
 
   /** Quick, and at most `side` pixels long. `wet` is a mask that is still being painted, and that the engine does not keep. */
   draftRelief(

@@ -60,6 +60,15 @@ export const RUN = {
   force: { kind: 'switch', label: 'Replace', help: 'replace existing files, but never an input', default: false },
 } as const satisfies Parameters
 
+export const REGIONS = {
+  autoRegions: {
+    kind: 'switch',
+    label: 'Find regions',
+    help: 'match like things in the two pictures, such as sky with sky, in place of painted masks',
+    default: false,
+  },
+} as const satisfies Parameters
+
 export const RECOLOUR = {
   strength: { kind: 'number', label: 'Strength', help: 'how much of the change to apply', min: 0, max: 1, default: 1 },
   keepLuminance: {

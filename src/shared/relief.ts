@@ -75,6 +75,15 @@ export const RELIEF_SPLIT = {
   },
 } as const satisfies Parameters
 
+export const RELIEF_AUTOMATIC = {
+  autoMasks: {
+    kind: 'switch',
+    label: 'Find masks',
+    help: "in place of masks not given: the source's salient detail goes on the target's plain parts",
+    default: false,
+  },
+} as const satisfies Parameters
+
 export const RELIEF_LAYER = {
   scale: { kind: 'number', label: 'Scale', help: 'the size of the detail (kappa)', min: 0.1, max: 8, default: 1 },
   rotation: { ...ANGLE, label: 'Rotation', help: 'turns the detail anticlockwise' },

@@ -52,6 +52,12 @@ export function maskOfImage({ width, height, data }: Image): Coverage {
   return { width, height, samples }
 }
 
+/** A mask for each label of a map, in the order in which they are first met. */
+export function coveragesOf({ labels, ...size }: LabelMap): Map<number, Coverage> {
+  const maskOf = (label: number): Coverage => ({ ...size, samples: labels.map((own) => (own === label ? 255 : 0)) })
+  return new Map(Array.from(new Set(labels), (label) => [label, maskOf(label)]))
+}
+
 /** Each label's share of each pixel, label 0 having what is left, and the label with the largest. */
 export function divide(
   masks: ReadonlyMap<number, Coverage>,

@@ -9,7 +9,7 @@ const REACH = 0.025
 const LIKENESS = 0.02
 const VOTERS = 40
 
-function oneHot(map: LabelMap, count: number): Image {
+export function oneHot(map: LabelMap, count: number): Image {
   const weights = createImage(map, count)
   for (let pixel = 0; pixel < map.labels.length; pixel++) weights.data[pixel * count + map.labels[pixel]] = 1
   return weights
@@ -54,6 +54,12 @@ function vote(weights: Image, guide: Image, surroundings: Image, radius: number)
   return { ...weights, data: result }
 }
 
+/** `vote`, within `radius` of every border. */
+export function voteNearBorders(weights: Image, guide: Image, radius: number, passes: number): Image {
+  const surroundings = boxBlur(weights, radius)
+  return Array.from({ length: passes }).reduce((last: Image) => vote(last, guide, surroundings, radius), weights)
+}
+
 /** From 0 to 1, where regions were painted to blend over a wide band: that is meant, and is no rough edge to tidy. */
 function softness({ data, channels, ...size }: Image, radius: number): Image {
   const mixed = createImage(size, 1)
@@ -64,9 +70,7 @@ function softness({ data, channels, ...size }: Image, radius: number): Image {
 /** One channel per label below `count`, as `painted` also has. Values near 0 and 1 may overshoot. */
 export function mattes(map: LabelMap, count: number, photo: Image, painted?: Image): LocalAffine {
   const radius = Math.max(1, Math.round(REACH * longSide(photo)))
-  let weights = oneHot(map, count)
-  const surroundings = boxBlur(weights, radius)
-  for (let pass = 0; pass < 2; pass++) weights = vote(weights, photo, surroundings, radius)
+  const weights = voteNearBorders(oneHot(map, count), photo, radius, 2)
   if (painted) mixInto(weights, painted, softness(painted, radius))
   return fitLocalAffine(weights, photo, 2, 3e-4)
 }

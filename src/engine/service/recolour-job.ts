@@ -1,7 +1,7 @@
 /** Recolouring, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import type { RecolourSettings } from '../../shared/parameters'
+import type { RecolourSettings, REGIONS, Settings } from '../../shared/parameters'
 import { withinArea } from '../imaging/image'
 import { checkCubeName, writeCube } from '../media/cube'
 import { copyOf, toImage, type Picture } from '../media/picture'
@@ -15,7 +15,7 @@ import type { Blend, ColourTransform } from '../recolour/transform'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { checkMaskPair, noteStretch, readLabels, readReference, subjectOf } from './subjects'
 
-export interface RecolourRequest extends BatchRequest, RecolourSettings {
+export interface RecolourRequest extends BatchRequest, RecolourSettings, Settings<typeof REGIONS> {
   style?: string
   stylized?: string
   mask?: string
@@ -30,7 +30,7 @@ function checkRequest(request: RecolourRequest): void {
   if ((style === undefined) === (stylized === undefined))
     throw new InputError("Give either --style, a reference photo, or --stylized, another tool's result.")
   checkMaskPair(request)
-  if (stylized && mask) throw new InputError('Masks go with --style, not with --stylized.')
+  if (stylized && (mask ?? request.autoRegions)) throw new InputError('Regions go with --style, not with --stylized.')
   if (photos.length > 1 && (stylized ?? lut))
     throw new InputError(`--${stylized ? 'stylized' : 'lut'} takes one photo at a time.`)
   if (request.keepColour && request.keepLuminance)
@@ -45,13 +45,17 @@ async function towardReference(
   observer: Observer,
 ): Promise<Fit> {
   const [mask, styleMask] = await Promise.all([readLabels(request.mask), readLabels(request.styleMask)])
-  const pixels = analysedPixels(Boolean(mask))
+  const pixels = analysedPixels(Boolean(mask) || request.autoRegions)
   const reference = await readReference(style, pixels, styleMask, observer)
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
+  const findRegions = request.autoRegions
+    ? await (await import('./automatic')).regionFinder([reference.picture], runtime, observer)
+    : undefined
   return async (photo, path, own) => {
     noteStretch(mask, photo, path, own)
-    const subject = await subjectOf(photo, withinArea(photo, pixels), mask)
-    return fitRecolouring(subject, reference, recipe, request.seed, runtime, own)
+    const [ours, theirs] = (await findRegions?.(photo, own)) ?? [mask, styleMask]
+    const subject = await subjectOf(photo, withinArea(photo, pixels), ours)
+    return fitRecolouring(subject, { ...reference, mask: theirs }, recipe, request.seed, runtime, own)
   }
 }
 

@@ -1,4 +1,5 @@
 /** A relief, from files to files. */
+import type { Parts } from '../../shared/api'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import type { METHOD, Quality, Settings } from '../../shared/parameters'
@@ -37,6 +38,8 @@ export interface ReliefRequest
   outline?: string
   /** From the bottom up. */
   details: readonly DetailRequest[]
+  /** Finds each mask of a layer that is not given. */
+  autoMasks?: boolean
   /** A solid or a height map. */
   output: string
   /** Normal maps to write as well. */
@@ -121,7 +124,19 @@ async function readTarget(request: ReliefRequest, observer: Observer): Promise<{
   return { shape, kind }
 }
 
-async function readLayer(detail: DetailRequest, seed: number, observer: Observer): Promise<DetailLayer> {
+type MaskFinder = (shape: Shape, wanted: Parts) => Promise<Image>
+
+async function maskFinder(runtime: Runtime, observer: Observer): Promise<MaskFinder> {
+  const { automaticMask } = await import('./automatic')
+  return (shape, wanted) => automaticMask(shape, wanted, runtime, observer)
+}
+
+async function readLayer(
+  detail: DetailRequest,
+  seed: number,
+  observer: Observer,
+  find?: MaskFinder,
+): Promise<DetailLayer> {
   const [source, mask, sourceMask] = await Promise.all([
     readSource(detail.source),
     readOptional(detail.mask),
@@ -130,7 +145,7 @@ async function readLayer(detail: DetailRequest, seed: number, observer: Observer
   return about(detail.source, async () => {
     const shape = await shapeOf(source, { ...detail.reading, size: Math.min(usualSide(source), PATTERN_SIDE) })
     noteStretch(sourceMask, shape, detail.source, observer)
-    return { pattern: patternOf(shape, sourceMask, seed), mask, settings: detail }
+    return { pattern: patternOf(shape, sourceMask ?? (await find?.(shape, 'salient')), seed), mask, settings: detail }
   })
 }
 
@@ -149,11 +164,18 @@ export async function withDetail(
 
 async function layersOf(shape: Shape, request: ReliefRequest, runtime: Runtime, observer: Observer): Promise<Layers> {
   let layers = decompose(shape, request)
+  const find = request.autoMasks ? await maskFinder(runtime, observer) : undefined
+  const plain = request.details.every(({ mask }) => mask) ? undefined : await find?.(shape, 'plain')
   for (const detail of request.details) {
-    const layer = await readLayer(detail, request.seed, observer)
+    const read = await readLayer(detail, request.seed, observer, find)
+    const layer = { ...read, mask: read.mask ?? plain }
     const amounts = amountsOf(shape, layer.mask)
     if (!boundsOf(amounts, Number.MIN_VALUE))
-      throw new InputError(`${detail.mask} selects nothing of the figure. Paint the region white, on black.`)
+      throw new InputError(
+        detail.mask
+          ? `${detail.mask} selects nothing of the figure. Paint the region white, on black.`
+          : `${request.target} has no plain part to take detail. Give a --mask.`,
+      )
     noteStretch(layer.mask, shape, request.target, observer)
     await checkpoint(observer)
     layers = await withDetail(shape, layers, layer, request.quality, runtime, observer, amounts)

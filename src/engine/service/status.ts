@@ -1,5 +1,6 @@
 /** The state of the installation: its models and its devices. */
 import manifest from '../../../resources/models/manifest.json'
+import { MODELS, type Model } from '../../shared/api'
 import type { Observer } from '../../shared/job'
 import { cacheFolder } from '../nn/cache'
 import { quickest, surveyDevices, type Trial } from '../nn/devices'
@@ -9,8 +10,8 @@ export function modelStates(): Promise<ModelState[]> {
   return Promise.all(Object.values(manifest).map(modelState))
 }
 
-export async function fetchModels(observer: Observer): Promise<void> {
-  for (const model of Object.values(manifest)) await loadParts(model, model.parts, observer)
+export async function fetchModels(observer: Observer, names: readonly Model[] = MODELS): Promise<void> {
+  for (const name of names) await loadParts(manifest[name], manifest[name].parts, observer)
 }
 
 export interface Diagnosis {

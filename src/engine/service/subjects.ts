@@ -2,7 +2,7 @@
 import type { Coverage } from '../../shared/api'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { REGION_SIDE } from '../imaging/coverage'
+import { coveragesOf, REGION_SIDE } from '../imaging/coverage'
 import { withinArea, withinSide, type Image, type Size } from '../imaging/image'
 import { resizeLabels, snapToLabels, type LabelMap } from '../imaging/labels'
 import { alphaOf, toImage, type Picture } from '../media/picture'
@@ -27,10 +27,8 @@ export async function readLabels(path: string | undefined): Promise<LabelMap | u
 /** A label mask, as one painted mask for each colour but black. */
 export async function readRegions(path: string): Promise<{ label: number; coverage: Coverage }[]> {
   const whole = snapToLabels(await readMaskImage(path))
-  const { labels, ...size } = resizeLabels(whole, withinSide(whole, REGION_SIDE))
-  return [...new Set(labels)]
-    .filter((label) => label > 0)
-    .map((label) => ({ label, coverage: { ...size, samples: labels.map((own) => (own === label ? 255 : 0)) } }))
+  const masks = coveragesOf(resizeLabels(whole, withinSide(whole, REGION_SIDE)))
+  return [...masks].filter(([label]) => label > 0).map(([label, coverage]) => ({ label, coverage }))
 }
 
 export async function subjectOf(picture: Picture, size: Size, mask?: LabelMap): Promise<Subject> {
@@ -64,7 +62,13 @@ export function noteStretch(mask: Size | undefined, picture: Size, path: string,
   }
 }
 
-export function checkMaskPair({ mask, styleMask }: { mask?: unknown; styleMask?: unknown }): void {
+export function checkMaskPair({
+  mask,
+  styleMask,
+  autoRegions,
+}: Partial<Record<'mask' | 'styleMask' | 'autoRegions', unknown>>): void {
+  if (autoRegions && (mask ?? styleMask))
+    throw new InputError('Give either --auto-regions or your own masks, not both.')
   if (Boolean(mask) !== Boolean(styleMask))
     throw new InputError('Regions are matched in pairs: give both --mask and --style-mask.')
 }

@@ -1,7 +1,8 @@
 /** What the pointer does in a pane: pans, zooms, or paints with the tool in hand. */
 import { useEventListener, useMagicKeys } from '@vueuse/core'
-import { computed, ref, shallowRef, type Ref } from 'vue'
+import { computed, onWatcherCleanup, ref, shallowRef, watch, type Ref } from 'vue'
 import type { Sheet } from '../../shared/api'
+import { useClicks } from '../masks/clicks'
 import type { Paintable } from '../masks/paintable'
 import { usePainting } from '../masks/painting'
 import type { Dab, Point } from '../masks/shapes'
@@ -36,7 +37,7 @@ export function usePointer(
   pane: Readonly<Ref<HTMLElement | null>>,
   surface: Surface,
 ): { cursor: Ref<string>; ring: Ref<Point | undefined>; trace: Ref<Point[]> } {
-  const painting = usePainting()
+  const [painting, clicks] = [usePainting(), useClicks()]
   const { space, alt } = useMagicKeys()
   const [drag, hover, trace] = [shallowRef<Drag>(), ref<Point>(), shallowRef<Point[]>([])]
   let lastDab: Dab | undefined
@@ -107,6 +108,7 @@ export function usePointer(
     if (panning.value || event.button === 1) drag.value = follow(event, (x, y) => surface.viewport.panBy(x, y))
     else if (painting.toolName === 'turn') drag.value = surface.turntable && turn(event, surface.turntable)
     else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
+    else if (painting.tool.picks) clicks.click(() => surface.paintable, dabOf(event), event.altKey)
     else drag.value = paint(event)
   })
   useEventListener(pane, 'pointermove', (event) => {
@@ -145,10 +147,21 @@ export function usePointer(
     { passive: false },
   )
 
+  watch(
+    () => painting.tool.picks && JSON.stringify(surface.paintable?.picture),
+    (wanted) => {
+      const controller = new AbortController()
+      onWatcherCleanup(() => controller.abort())
+      if (wanted) void clicks.study(surface.paintable as Paintable, controller.signal)
+    },
+    { immediate: true },
+  )
+
   const cursor = computed(() => {
     if (panning.value) return drag.value ? 'grabbing' : 'grab'
     if (painting.toolName === 'turn') return surface.turntable ? 'move' : 'not-allowed'
     if (painting.toolName === 'zoom') return alt.value ? 'zoom-out' : 'zoom-in'
+    if (clicks.studying) return 'progress'
     return !surface.paintable ? 'not-allowed' : hasRing.value ? 'none' : 'crosshair'
   })
   return { cursor, trace, ring: computed(() => (hasRing.value ? hover.value : undefined)) }

@@ -1,19 +1,20 @@
 <script setup lang="ts">
-import { SquareMinus, SquarePlus } from '@lucide/vue'
+import { LoaderCircle, SquareMinus, SquarePlus } from '@lucide/vue'
 import { capitalised } from '../../shared/titles'
 import IconButton from '../ui/IconButton.vue'
 import RangeField from '../ui/RangeField.vue'
+import { useClicks } from './clicks'
 import { BRUSH_SIZES } from './commands'
 import { usePainting } from './painting'
 
-const painting = usePainting()
+const [painting, clicks] = [usePainting(), useClicks()]
 const SIZE = { ...BRUSH_SIZES, unit: 'px', logarithmic: true }
 </script>
 
 <template>
   <section class="options row" aria-label="Tool options">
     <strong>{{ painting.tool.label }}</strong>
-    <span v-if="painting.tool.begin && painting.toolName !== 'eraser'" class="modes">
+    <span v-if="painting.paints && painting.toolName !== 'eraser'" class="modes">
       <IconButton
         :icon="SquarePlus"
         label="Add"
@@ -38,7 +39,10 @@ const SIZE = { ...BRUSH_SIZES, unit: 'px', logarithmic: true }
       :value="painting.settings[name]"
       @move="painting.settings[name] = $event"
     />
-    <span v-if="painting.tool.hint" class="muted clipped">{{ painting.tool.hint }}</span>
+    <span v-if="clicks.studying" class="row muted" role="status"
+      ><LoaderCircle class="spinning" />Studying the picture</span
+    >
+    <span v-else-if="painting.tool.hint" class="muted clipped">{{ painting.tool.hint }}</span>
   </section>
 </template>
 

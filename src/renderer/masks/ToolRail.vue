@@ -27,7 +27,7 @@ import { TOOL_COMMANDS } from './commands'
     width: 32px;
     height: 32px;
   }
-  & :deep([aria-label='Brush']) {
+  & :deep([aria-label='Select']) {
     margin-top: 12px;
   }
 }

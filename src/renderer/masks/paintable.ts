@@ -1,5 +1,5 @@
 import type { Size } from '../../engine/imaging/image'
-import type { Coverage } from '../../shared/api'
+import type { Coverage, Selectable } from '../../shared/api'
 import { useDocument } from '../document/document'
 import { engine } from '../link/connection'
 import { useMasks } from './masks'
@@ -7,6 +7,8 @@ import { useMasks } from './masks'
 /** A place in the project that holds a mask. */
 export interface Paintable {
   key: string
+  /** What the mask lies over, for selecting by clicks. */
+  picture: Selectable
   /** That of a new mask. */
   size: Size
   mask?: string

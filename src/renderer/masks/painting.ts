@@ -8,7 +8,7 @@ import type { Coverage, Sheet } from '../../shared/api'
 import { useMasks } from './masks'
 import type { Paintable } from './paintable'
 import { isSame, yielding, type Dab, type Wet } from './shapes'
-import { TOOLS, type ToolName, type ToolSettings } from './tools'
+import { stamped, TOOLS, type ToolName, type ToolSettings } from './tools'
 
 /** Takes dabs as shares of the picture's width and height, and their radii as shares of its width. */
 export interface Stroke {
@@ -56,23 +56,31 @@ export const usePainting = defineStore('painting', () => {
     abandoned.value++
   }
 
+  /** Fresh paint over `mask`, which is the target's own if it has one. */
+  function wetOver(target: Paintable, mask: Coverage | undefined, erasing: boolean, opacity = 1): Wet {
+    // On a layer with no mask yet, a brush shows it only where it paints, and an eraser hides it only there.
+    const original = enlarged(
+      mask ?? target.found ?? createCoverage(target.size, erasing && target.whole ? 255 : 0),
+      target,
+    )
+    return { original, coverage: { ...original, samples: original.samples.slice() }, erasing, opacity }
+  }
+
+  /** Paints or erases a whole shape at once. */
+  async function lay(target: Paintable, shape: Coverage, erasing: boolean): Promise<void> {
+    const paint = wetOver(target, target.mask ? await masks.load(target.mask) : undefined, erasing)
+    stamped(paint, shape)
+    if (!isSame(paint.coverage, paint.original)) await store(target, TOOLS.select.label, paint.coverage)
+  }
+
   /** `from` is where the stroke starts, and `reversed` turns painting into erasing and back. */
   function begin(target: Paintable, guide: Sheet, from: Dab, reversed: boolean): Stroke | undefined {
     const tool = TOOLS[toolName.value]
     const erasing = (toolName.value === 'eraser' || subtracting.value) !== reversed
-    // On a layer with no mask yet, a brush shows it only where it paints, and an eraser hides it only there.
-    const found = target.mask
-      ? masks.peek(target.mask)
-      : (target.found ?? createCoverage(target.size, erasing && target.whole ? 255 : 0))
-    if (!found || !tool.begin) return undefined
-    const original = enlarged(found, target)
-    const coverage = { ...original, samples: original.samples.slice() }
-    const paint: Wet = {
-      original,
-      coverage,
-      erasing,
-      opacity: tool.settings.includes('opacity') ? settings.opacity : 1,
-    }
+    const mask = target.mask ? masks.peek(target.mask) : undefined
+    if ((target.mask && !mask) || !tool.begin) return undefined
+    const paint = wetOver(target, mask, erasing, tool.settings.includes('opacity') ? settings.opacity : 1)
+    const { original, coverage } = paint
     const placed = ({ x, y, radius }: Dab): Dab => ({
       x: x * coverage.width,
       y: y * coverage.height,
@@ -97,8 +105,12 @@ export const usePainting = defineStore('painting', () => {
     }
   }
 
+  /** Whether the tool in hand changes masks. */
+  const paints = computed(() => Boolean(TOOLS[toolName.value].begin ?? TOOLS[toolName.value].picks))
+
   return {
     toolName,
+    paints,
     tool: computed(() => TOOLS[toolName.value]),
     settings,
     subtracting,
@@ -108,8 +120,9 @@ export const usePainting = defineStore('painting', () => {
     abandoned,
     onLaid: laid.on,
     begin,
+    lay,
     transform,
-    takeUpBrush: () => void (TOOLS[toolName.value].begin || (toolName.value = 'brush')),
+    takeUpBrush: () => void (paints.value || (toolName.value = 'brush')),
     abandon,
   }
 })

@@ -4,6 +4,7 @@ import {
   Eraser,
   Hand,
   Lasso,
+  MousePointerClick,
   PaintBucket,
   Rotate3d,
   SquareDashedBottom,
@@ -38,6 +39,8 @@ export interface Tool {
   settings: (keyof ToolSettings)[]
   /** The line that is drawn while it is dragged. */
   trace?: 'loop' | 'line'
+  /** Whether a click asks the engine what lies there, in place of a gesture. */
+  picks?: boolean
   /** Absent if it does not paint. `guide` is the picture under the mask. */
   begin?(wet: Wet, start: Dab, settings: ToolSettings, guide: Sheet): Gesture
 }
@@ -88,7 +91,7 @@ function polygon(size: Size, corners: readonly Point[]): Coverage {
   return shape
 }
 
-function stamped(wet: Wet, shape: Coverage): Rectangle {
+export function stamped(wet: Wet, shape: Coverage): Rectangle {
   stamp(wet, stretched(shape, wet.coverage))
   return frameOf(wet.coverage)
 }
@@ -107,6 +110,14 @@ const tools = {
     icon: Rotate3d,
     hint: 'Drag a mesh to choose the side that is carved',
     settings: [],
+  },
+  select: {
+    label: 'Select',
+    keys: 'S',
+    icon: MousePointerClick,
+    hint: 'Click an object or a material. Click again to add, with Alt to subtract',
+    settings: [],
+    picks: true,
   },
   brush: { label: 'Brush', keys: 'B', icon: Brush, hint: '', ...BRUSH },
   edge: {

@@ -77,14 +77,24 @@ const remove = (index: number): void =>
         <button class="icon-button" :aria-label="`Delete ${region.name}`" @click="remove(index)"><X /></button>
       </li>
     </ul>
-    <button
-      class="button"
-      :disabled="!LAYER_COMMANDS.newRegion.enabled?.()"
-      title="Match a part of the photo with a part of the reference, such as sky with sky"
-      @click="LAYER_COMMANDS.newRegion.run()"
-    >
-      Match a region
-    </button>
+    <div class="row">
+      <button
+        class="button grow"
+        :disabled="!LAYER_COMMANDS.findRegions.enabled?.()"
+        title="Match like things in the two pictures by themselves, in place of these regions"
+        @click="LAYER_COMMANDS.findRegions.run()"
+      >
+        Find regions
+      </button>
+      <button
+        class="button grow"
+        :disabled="!LAYER_COMMANDS.newRegion.enabled?.()"
+        title="Match a part of the photo with a part of the reference, such as sky with sky"
+        @click="LAYER_COMMANDS.newRegion.run()"
+      >
+        Match a region
+      </button>
+    </div>
   </PanelSection>
 </template>
 

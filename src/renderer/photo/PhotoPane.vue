@@ -32,7 +32,7 @@ const paintable = computed(() => {
 /** Regions and protection cannot be seen in the result, so they are washed in while a tool that paints is in hand. */
 const washes = computed<Wash[]>(() => {
   const { layer, target } = selection
-  if (!layer || !(painting.overlaid || (target !== 'mask' && painting.tool.begin))) return []
+  if (!layer || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
   if (typeof target === 'number') return regionWashes(layer, 'photo')
   const key = maskKey(layer, target)
   return [

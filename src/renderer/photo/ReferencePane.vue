@@ -37,7 +37,7 @@ const washes = computed(() => regionWashes(layer, 'reference'))
         :style="placeOf(plate.view)"
       />
     </div>
-    <MaskOverlay v-if="painting.overlaid || painting.tool.begin" :washes :size="paintable.size" />
+    <MaskOverlay v-if="painting.overlaid || painting.paints" :washes :size="paintable.size" />
     <template #over>
       <slot />
       <PaneMessage :needs="[id]" :error :empty="plates.length === 0" @retry="redraw" />

@@ -1,7 +1,7 @@
 /** The commands of the Recolour and Paint workspaces. */
 import { CopyCheck, FolderOutput, ImageMinus, ImagePlus, Paintbrush, Palette, Plus } from '@lucide/vue'
 import { shallowRef } from 'vue'
-import { sourcesOf } from '../../shared/layers'
+import { sourcesOf, type ShownLayer } from '../../shared/layers'
 import type { Photo, Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
 import { relink } from '../document/sources'
@@ -9,6 +9,7 @@ import { hasRoom, STACK_GROUPS, stackCommands } from '../layers/stack'
 import { groupsOf, type Command, type CommandMenu } from '../shell/command'
 import { useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
+import { findRegions } from './find-regions'
 import { choosePictures, removePhoto } from './intake'
 import { addLayer, addRegion, copiesOf, freeLabel, photoStack } from './layer-edits'
 import { protectionOf } from './paintables'
@@ -103,6 +104,10 @@ export const LAYER_COMMANDS = {
     run: () => addLayer('paint'),
   },
   newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
+  findRegions: onPhoto(
+    { label: 'Find regions', keys: 'A', enabled: () => Boolean(useSelection().layer?.reference) },
+    (scene) => findRegions(scene, useSelection().layer as ShownLayer),
+  ),
 } satisfies Record<string, Command>
 
 export const PHOTO_MENU: CommandMenu = {
@@ -112,5 +117,5 @@ export const PHOTO_MENU: CommandMenu = {
 
 export const LAYER_MENU: CommandMenu = {
   label: 'Layer',
-  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint'], ...STACK_GROUPS, ['newRegion']),
+  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint'], ...STACK_GROUPS, ['newRegion', 'findRegions']),
 }

@@ -8,7 +8,7 @@ import { usePainting } from '../masks/painting'
 import { useSelection, type Target } from './selection'
 
 /** The order in which regions take the colours of a label mask. */
-const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
+export const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
 
 const nameFor = (kind: Layer['kind'], reference?: string): string =>
   capitalised(reference === undefined ? kind : stemOf(useSelection().sources[reference].name))

@@ -7,7 +7,7 @@ import { useMasks } from '../masks/masks'
 import { loneMask, type Paintable } from '../masks/paintable'
 import { LABEL_COLOURS, type Wash } from '../masks/wash'
 import { newRegion } from './layer-edits'
-import { canvasOf, useSelection } from './selection'
+import { canvasOf, plainScene, underlying, useSelection } from './selection'
 
 export type Side = 'photo' | 'reference'
 
@@ -30,6 +30,7 @@ export const protectionOf = (layer: Layer): string | undefined => (layer.kind ==
 export function ownPaintable(scene: Scene, layer: Layer, part: 'mask' | 'protect'): Paintable {
   return loneMask(canvasOf(scene), {
     key: maskKey(layer, part),
+    picture: underlying(scene, layer),
     size: withinSide(canvasOf(scene), part === 'mask' ? MASK_SIDE : REGION_SIDE),
     mask: part === 'mask' ? layer.mask : protectionOf(layer),
     whole: part === 'mask',
@@ -51,6 +52,7 @@ export function regionPaintable(scene: Scene, layer: Layer, label: number, side:
     }, step)
   return {
     key: maskKey(layer, label, side),
+    picture: side === 'photo' ? underlying(scene, layer) : plainScene(layer.reference as string, scene.sources),
     size: withinSide(picture, REGION_SIDE),
     mask: painted.find((each) => each.label === label)?.mask,
     rivals: painted.filter((each) => each.label !== label).map(({ mask }) => mask),

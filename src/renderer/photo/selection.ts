@@ -16,6 +16,9 @@ export const plainScene = (id: string, sources: Scene['sources']): Scene => ({
   sources: { [id]: sources[id] },
 })
 
+/** The picture on which a layer's masks are painted. */
+export const underlying = ({ photo, sources }: Scene, _: Layer): Scene => plainScene(photo.source, sources)
+
 export const useSelection = defineStore('selection', () => {
   const document = useDocument()
   const photoIn = ({ photos }: Project): Photo | undefined =>

@@ -26,7 +26,7 @@ import { useDesign } from './design'
 /** `kind` is what the selected layer's source, or else the target, was read as. */
 const { scene, kind } = defineProps<{ scene: ReliefScene; kind?: ReliefView['kind'] }>()
 const design = useDesign()
-const { target, detail, duplicate, remove } = RELIEF_COMMANDS
+const { target, detail, duplicate, remove, findMasks } = RELIEF_COMMANDS
 
 const { as, green, ...modelling } = RELIEF_PICTURE
 const READINGS: Record<ReliefView['kind'], [name: string, declared: Parameters]> = {
@@ -79,6 +79,13 @@ const set = (changes: object): void => design.change(({ settings }) => Object.as
           :command
       /></template>
       <ParameterFields :declared="RELIEF_LAYER" :values="design.layer.settings" @set="setLayer" />
+      <button
+        class="button"
+        title="Lay the source's most telling part on the target's plain parts"
+        @click="findMasks.run()"
+      >
+        Find masks
+      </button>
     </PanelSection>
     <PanelSection
       :key="String(!design.layer)"

@@ -11,7 +11,7 @@ import ToolRail from '../masks/ToolRail.vue'
 import { useDialogs } from '../shell/dialogs'
 import ChoiceField from '../ui/ChoiceField.vue'
 import { useDesign } from './design'
-import { layerPaintable, outlinePaintable } from './masks'
+import { bareScene, layerPaintable, outlinePaintable } from './masks'
 import PieceView from './PieceView.vue'
 import { useReliefPreview } from './preview'
 import ReliefExport from './ReliefExport.vue'
@@ -25,10 +25,15 @@ const sourceKind = ref<ReliefView['kind']>()
 
 const paintable = computed(() => {
   const [{ view }, { layer }] = [preview, design]
-  return view && (layer ? layerPaintable(layer, 'mask', view) : outlinePaintable(scene.relief, view))
+  return (
+    view &&
+    (layer
+      ? layerPaintable(layer, 'mask', bareScene(scene.relief, scene.sources), view)
+      : outlinePaintable(scene, view))
+  )
 })
 const hint = computed(() =>
-  design.layer ? `Paint where “${design.layer.name}” goes` : painting.tool.begin ? 'Paint its outline' : undefined,
+  design.layer ? `Paint where “${design.layer.name}” goes` : painting.paints ? 'Paint its outline' : undefined,
 )
 const aspects = computed(() => RELIEF_ASPECTS.filter((aspect) => aspect !== 'picture' || preview.view?.kind !== 'mesh'))
 

@@ -54,7 +54,7 @@ const turntable: Turntable = {
       :turntable="view?.kind === 'mesh' ? turntable : undefined"
     >
       <SheetCanvas v-if="view" class="shape" :sheet="view.sheet" />
-      <MaskOverlay v-if="view && (painting.overlaid || painting.tool.begin)" :washes :size />
+      <MaskOverlay v-if="view && (painting.overlaid || painting.paints)" :washes :size />
       <template #over><slot /></template>
     </CanvasPane>
   </div>

@@ -2,13 +2,11 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ReliefView } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
-import { settingsFrom } from '../../shared/parameters'
 import type { DetailLayer, Sources } from '../../shared/project'
-import { RELIEF_DESIGN } from '../../shared/relief'
 import PaneMessage from '../canvas/PaneMessage.vue'
 import { runJob } from '../link/connection'
 import { useDesign } from './design'
-import { layerPaintable } from './masks'
+import { bareScene, layerPaintable } from './masks'
 import { followLatest } from './pace'
 import ShapePane from './ShapePane.vue'
 
@@ -16,12 +14,13 @@ const { layer, sources } = defineProps<{ layer: DetailLayer; sources: Sources }>
 const emit = defineEmits<{ read: [kind: ReliefView['kind']] }>()
 const design = useDesign()
 const [view, error] = [shallowRef<ReliefView>(), ref<string>()]
-const paintable = computed(() => view.value && layerPaintable(layer, 'sourceMask', view.value))
+const paintable = computed(
+  () => view.value && layerPaintable(layer, 'sourceMask', bareScene(layer, sources), view.value),
+)
 
 const redraw = followLatest(async () => {
-  const relief = { source: layer.source, reading: layer.reading, settings: settingsFrom(RELIEF_DESIGN), layers: [] }
   try {
-    ;[view.value, error.value] = [await runJob({}, 'viewSource', { relief, sources }), undefined]
+    ;[view.value, error.value] = [await runJob({}, 'viewSource', bareScene(layer, sources)), undefined]
     emit('read', view.value.kind)
   } catch (reason) {
     error.value = messageOf(reason)

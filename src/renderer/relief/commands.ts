@@ -1,10 +1,12 @@
 /** The commands of the Relief workspace. */
 import { Plus, Replace } from '@lucide/vue'
+import type { DetailLayer, ReliefScene } from '../../shared/project'
 import { relink } from '../document/sources'
 import { hasRoom, STACK_GROUPS, stackCommands } from '../layers/stack'
 import { groupsOf, type Command, type CommandMenu } from '../shell/command'
 import { SHAPES, useDialogs } from '../shell/dialogs'
 import { useDesign } from './design'
+import { findMasks } from './masks'
 
 async function choose(title: string, asTarget: boolean): Promise<void> {
   await useDesign().receive(
@@ -30,6 +32,12 @@ export const RELIEF_COMMANDS = {
     enabled: () => hasRoom(useDesign().stack),
     run: () => choose('Add detail', false),
   },
+  findMasks: {
+    label: 'Find masks',
+    keys: 'A',
+    enabled: () => Boolean(useDesign().layer),
+    run: () => findMasks(useDesign().scene as ReliefScene, useDesign().layer as DetailLayer),
+  },
   relink: {
     label: 'Relink…',
     enabled: hasRelief,
@@ -40,5 +48,5 @@ export const RELIEF_COMMANDS = {
 
 export const DETAIL_MENU: CommandMenu = {
   label: 'Layer',
-  groups: groupsOf(RELIEF_COMMANDS, ...STACK_GROUPS, ['relink']),
+  groups: groupsOf(RELIEF_COMMANDS, ...STACK_GROUPS, ['findMasks'], ['relink']),
 }

@@ -3,6 +3,7 @@
 import { CircleAlert, CloudDownload, LoaderCircle } from '@lucide/vue'
 import { refDebounced } from '@vueuse/core'
 import { ref, shallowRef } from 'vue'
+import { MODELS, type Report } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
 import { lineState, runJob } from '../link/connection'
@@ -12,9 +13,12 @@ const lasting = refDebounced(lineState, 8000)
 
 async function prepare(): Promise<void> {
   failure.value = undefined
-  await runJob({ onReport: (report) => 'progress' in report && (download.value = report.progress) }, 'prepare').catch(
-    (error: unknown) => (failure.value = messageOf(error)),
-  )
+  const onReport = (report: Report): unknown => 'progress' in report && (download.value = report.progress)
+  try {
+    for (const model of MODELS) await runJob({ onReport }, 'prepare', model)
+  } catch (error) {
+    failure.value = messageOf(error)
+  }
   download.value = undefined
 }
 void prepare()
@@ -41,7 +45,7 @@ const reload = (): void => location.reload()
       <CloudDownload />
       <span>{{ download.stage }}</span>
       <progress :value="download.done" aria-label="Download" />
-      <span class="muted">Recolour drafts work meanwhile.</span>
+      <span class="muted">You can start meanwhile.</span>
     </div>
     <div v-else-if="failure" class="banner row">
       <CircleAlert class="danger" />

@@ -1,7 +1,7 @@
 /** Sends each of the window's jobs to its lane, so that a draft never waits behind a painting. */
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { JobCalls, JobEvents, Jobs } from '../../../shared/api'
+import type { JobCalls, JobEvents, Jobs, Model } from '../../../shared/api'
 import { shownLayers } from '../../../shared/layers'
 import type { DeviceName } from '../../../shared/parameters'
 import type { ReliefScene, Scene } from '../../../shared/project'
@@ -12,6 +12,7 @@ import type { Launch } from './supervisor'
 
 const LANES = {
   draft: { niceness: 0, memoryBytes: 500e6 },
+  select: { niceness: 0, memoryBytes: 350e6, idleSeconds: 300 },
   thumbnails: { niceness: 9, memoryBytes: 250e6, idleSeconds: 120 },
   refine: { niceness: 10, memoryBytes: 400e6, idleSeconds: 300 },
   export: { niceness: 12, memoryBytes: 400e6, idleSeconds: 10 },
@@ -28,15 +29,20 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
   viewSource: 'draft',
   finishRelief: 'refine',
   exportRelief: 'export',
+  study: 'select',
+  select: 'select',
+  findRegions: 'select',
+  findParts: 'select',
 }
 
 const WARMING = 'warming'
 
 /** Recolour drafts and all but fine reliefs need no model. */
-function needsModels(name: keyof Jobs, scene?: Scene | ReliefScene): boolean {
-  const isFinishing = LANE_OF[name] === 'refine' || LANE_OF[name] === 'export'
-  if (scene && 'relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine'
-  return scene !== undefined && shownLayers(scene.photo).some(({ kind }) => kind === 'paint' || isFinishing)
+function modelsFor(lane: LaneName, scene: Scene | ReliefScene): Model[] {
+  if (lane === 'select') return ['dinov2']
+  const isFinishing = lane === 'refine' || lane === 'export'
+  if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
+  return shownLayers(scene.photo).flatMap(({ kind }): Model[] => (kind === 'paint' || isFinishing ? ['vgg16'] : []))
 }
 
 export class Dispatcher {
@@ -44,7 +50,7 @@ export class Dispatcher {
   private readonly reporters = new Map<string, JobEvents['report']>()
   private readonly checks: Checks
   private readonly device: Promise<DeviceName>
-  private downloading?: Promise<unknown>
+  private readonly downloading = new Map<unknown, Promise<unknown>>()
   /** The latest draft. Warming up gives way to it. */
   private drawing?: Promise<unknown>
 
@@ -72,7 +78,11 @@ export class Dispatcher {
     const run = (ticket: string, name: keyof Jobs, ...args: unknown[]): Promise<unknown> => {
       this.reporters.set(ticket, report)
       const job = this.run(ticket, z.enum(Object.keys(LANE_OF) as (keyof Jobs)[]).parse(name), args)
-      if (name === 'prepare') this.downloading = job.then(() => void this.warm()).catch(() => {})
+      if (name === 'prepare')
+        this.downloading.set(
+          args[0],
+          job.then(() => void (args[0] === 'vgg16' && this.warm())).catch(() => {}),
+        )
       if (LANE_OF[name] === 'draft') this.drawing = job.catch(() => {})
       return job.finally(() => this.reporters.delete(ticket))
     }
@@ -94,9 +104,11 @@ export class Dispatcher {
   }
 
   private async run(ticket: string, name: keyof Jobs, given: unknown[]): Promise<unknown> {
-    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[(Scene | ReliefScene)?]>)(...given)
-    const [lane, setup] = [LANE_OF[name], await this.setupOf(LANE_OF[name])]
-    if (needsModels(name, args[0])) await this.downloading
+    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[Scene | ReliefScene | Model]>)(...given)
+    // Refining need not wait behind a download that only selecting needs.
+    const lane = args[0] === 'dinov2' ? 'select' : LANE_OF[name]
+    const setup = await this.setupOf(lane)
+    if (typeof args[0] === 'object') for (const model of modelsFor(lane, args[0])) await this.downloading.get(model)
     if (lane === 'draft') this.lanes.draft.cancel(WARMING)
     if (!this.reporters.has(ticket)) throw new DOMException('The job was cancelled.', 'AbortError')
     return this.lanes[lane].calls.run(ticket, setup, name, args)

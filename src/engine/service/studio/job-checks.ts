@@ -1,12 +1,22 @@
 /** Checks each job's arguments for their form, and its files with the guard, before a lane sees them. */
 import { z } from 'zod'
-import { RELIEF_ASPECTS, RELIEF_PRODUCTS, STAGES, type Destination, type Jobs } from '../../../shared/api'
+import {
+  MODELS,
+  PARTS,
+  RELIEF_ASPECTS,
+  RELIEF_PRODUCTS,
+  STAGES,
+  type Destination,
+  type Jobs,
+  type Selectable,
+} from '../../../shared/api'
 import { EXPORT } from '../../../shared/parameters'
 import { settingsSchema } from '../../../shared/project'
 import { Size, type Guard } from './guard'
 
 const Offset = z.int().nonnegative()
 const View = z.object({ size: Size, area: Size.extend({ left: Offset, top: Offset }) })
+const Click = z.object({ x: z.number(), y: z.number(), adds: z.boolean() })
 const Aspect = z.enum(RELIEF_ASPECTS)
 
 export type Checks = { [Name in keyof Jobs]: (...args: Parameters<Jobs[Name]>) => Promise<Parameters<Jobs[Name]>> }
@@ -23,6 +33,8 @@ export function checksWith(guard: Guard): Checks {
         .parse(given.extension),
     }
   }
+  const selectable = (given: Selectable): Promise<Selectable> =>
+    'relief' in given ? guard.reliefScene(given) : guard.scene(given)
   return {
     draftRelief: async (scene, aspect, side, wet) => [
       await guard.reliefScene(scene),
@@ -36,7 +48,15 @@ export function checksWith(guard: Guard): Checks {
       await guard.check('write', path)
       return [await guard.reliefScene(scene), path, z.enum(RELIEF_PRODUCTS).parse(product)]
     },
-    prepare: () => Promise.resolve([]),
+    study: async (picture) => [await selectable(picture)],
+    select: async (picture, click, earlier) => [
+      await selectable(picture),
+      Click.parse(click),
+      z.array(Click).parse(earlier),
+    ],
+    findRegions: async (photo, reference) => [await guard.scene(photo), await guard.scene(reference)],
+    findParts: async (scene, wanted) => [await guard.reliefScene(scene), z.enum(PARTS).parse(wanted)],
+    prepare: (model) => Promise.resolve([z.enum(MODELS).parse(model)]),
     draw: async (scene, view, have) => [await guard.scene(scene), View.parse(view), have],
     thumbnail: async (scene, size) => [await guard.scene(scene), Size.parse(size)],
     refine: async (scene, stage) => [await guard.scene(scene), z.enum(STAGES).parse(stage)],

@@ -14,6 +14,7 @@ import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
 import { fetchModels } from '../status'
 import { reliefJobsIn } from './relief-jobs'
+import { selectJobsIn } from './select-jobs'
 
 /** In a folder, nothing is replaced: the name takes a number instead. */
 function pathFor({ photo, sources }: Scene, destination: Destination): string {
@@ -29,8 +30,9 @@ export function jobsIn(workshop: Workshop): Jobs {
   const unwatched = { ...workshop, observerOf: undefined }
   return {
     ...reliefJobsIn(workshop),
+    ...selectJobsIn(workshop),
 
-    prepare: () => fetchModels(workshop.observer).then(() => workshop.results.prune()),
+    prepare: (model) => fetchModels(workshop.observer, [model]).then(() => workshop.results.prune()),
 
     async draw(scene, view, have) {
       const { stage, photo, steps, picture } = await evaluate(scene, 'draft', workshop)

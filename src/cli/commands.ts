@@ -2,10 +2,12 @@
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { EXPORT, PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
+import { PAINT_GEOMETRY } from '../shared/warp'
 import { addParameters } from './options'
 import { addReliefCommand } from './relief-command'
 import { reportBatch, type Report } from './report'
 import type { Terminal } from './terminal'
+import { defineWarpCommand } from './warp-command'
 
 type Flags = Record<string, unknown> & { output: string }
 
@@ -44,8 +46,9 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
       .option('--weight <number>', "each exemplar's share of a blend, in the same order", collect)
       .option('--mask <image>', 'regions painted on the photo')
       .option('--style-mask <image>', 'the same regions painted on each exemplar, in the same order', collect)
-      .option('--protect <image>', "a mask, white where the photo's detail must stay"),
-    PAINT,
+      .option('--protect <image>', "a mask, white where the photo's detail must stay")
+      .option('--geometry <image>', 'a shape exemplar, to warp each photo to first'),
+    { ...PAINT, ...PAINT_GEOMETRY },
   ).action(async (photos: string[], flags: Flags & Partial<Record<'style' | 'weight' | 'styleMask', string[]>>) => {
     const { style: styles = [], weight = [], styleMask: styleMasks = [] } = flags
     const request = {
@@ -54,12 +57,13 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
       styles,
       weights: weight.map(Number),
       styleMasks,
-      ...settingsFrom({ ...PAINT, ...RUN }, flags),
+      ...settingsFrom({ ...PAINT, ...PAINT_GEOMETRY, ...RUN }, flags),
     }
     const { paintFiles } = await import('../engine/service/paint-job')
     finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
   })
 
+  defineWarpCommand(overPhotos('warp', "give photos an exemplar's shapes"), terminal, finish)
   addReliefCommand(program, terminal, finish)
 
   const RENDER = { ...EXPORT, ...RUN }

@@ -1,9 +1,12 @@
 /** Painting, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { PAINT, USUAL_DPI, type PaintSettings } from '../../shared/parameters'
+import { PAINT, settingsFrom, USUAL_DPI, type PaintSettings } from '../../shared/parameters'
+import { PAINT_GEOMETRY, type PaintGeometrySettings } from '../../shared/warp'
 import { luma } from '../imaging/colour'
-import { createImage, longSide, withinArea, withLongSide, type Image, type Size } from '../imaging/image'
+import { createImage, longSide, withinArea, withinSide, withLongSide, type Image, type Size } from '../imaging/image'
+import type { LabelMap } from '../imaging/labels'
+import type { Picture } from '../media/picture'
 import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, paint } from '../paint/paint'
@@ -11,7 +14,7 @@ import type { Exemplar } from '../paint/palette'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { checkMaskPair, noteStretch, readLabels, readMaskImage, readReference, subjectOf } from './subjects'
 
-export interface PaintRequest extends BatchRequest, PaintSettings {
+export interface PaintRequest extends BatchRequest, PaintSettings, Partial<PaintGeometrySettings> {
   styles: readonly string[]
   /** None, or one for each style. */
   weights: readonly number[]
@@ -19,7 +22,19 @@ export interface PaintRequest extends BatchRequest, PaintSettings {
   styleMasks: readonly string[]
   mask?: string
   protect?: string
+  /** The shape exemplar. */
+  geometry?: string
 }
+
+/** A photo, with the masks that were painted on it. */
+interface Sitter {
+  photo: Picture
+  mask?: LabelMap
+  protect?: Image
+}
+
+/** Paintings up to this size start from one warped photo, and so share their composition. */
+const LEAST_WARPED_SIDE = 2048
 
 const printPixels = ({ printSize, dpi = USUAL_DPI }: PaintRequest): number | undefined =>
   printSize && Math.round((printSize / 2.54) * dpi)
@@ -48,8 +63,11 @@ function checkRequest(request: PaintRequest): void {
     )
 }
 
+const wantedSide = (request: PaintRequest, photo: Size): number =>
+  request.size ?? printPixels(request) ?? longSide(photo)
+
 function sizeFor(request: PaintRequest, photo: Size, path: string, observer: Observer): Size {
-  const wanted = request.size ?? printPixels(request) ?? longSide(photo)
+  const wanted = wantedSide(request, photo)
   if (wanted > PAINT.size.max)
     observer.note?.(`${path} is larger than the largest painting, so its result is ${PAINT.size.max} px long`)
   return withLongSide(photo, Math.min(wanted, PAINT.size.max))
@@ -67,6 +85,36 @@ async function readProtection(path: string | undefined): Promise<Image | undefin
   }
 }
 
+/** Without a shape exemplar, it leaves every photo as it is. */
+async function reshaperFor(
+  request: PaintRequest,
+  runtime: Runtime,
+  observer: Observer,
+): Promise<(sitter: Sitter, path: string, observer: Observer) => Promise<Sitter>> {
+  if (request.geometry === undefined) return (sitter) => Promise.resolve(sitter)
+  const [{ towardShapes }, { renderWarp, warpLabels, warpMask }] = await Promise.all([
+    import('./warp-job'),
+    import('../warp/render'),
+  ])
+  const { warpStrength, ...shaping } = settingsFrom(PAINT_GEOMETRY, { ...request })
+  const reshape = await towardShapes(
+    request.geometry,
+    { ...request, ...shaping, strength: warpStrength },
+    runtime,
+    observer,
+  )
+  return async ({ photo, mask, protect }, path, own) => {
+    const { warp, frame } = await reshape(photo, path, own)
+    // A camera's file is warped no larger than it is painted.
+    const size = withinSide(frame, Math.max(wantedSide(request, frame), LEAST_WARPED_SIDE))
+    return {
+      photo: await renderWarp(photo, warp, size, own),
+      mask: mask && warpLabels(mask, warp),
+      protect: protect && warpMask(protect, warp),
+    }
+  }
+}
+
 export async function paintFiles(
   request: PaintRequest,
   runtime: Runtime,
@@ -79,13 +127,15 @@ export async function paintFiles(
     weight: weights[index] ?? 1,
   })
   const prepare = async (): Promise<Method> => {
-    const [exemplars, mask, protect] = await Promise.all([
+    const [exemplars, regions, protection, reshape] = await Promise.all([
       Promise.all(styles.map(readExemplar)),
       readLabels(request.mask),
       readProtection(request.protect),
+      reshaperFor(request, runtime, observer),
     ])
-    return async (photo, path, own) => {
-      for (const each of [mask, protect]) noteStretch(each, photo, path, own)
+    return async (original, path, own) => {
+      for (const each of [regions, protection]) noteStretch(each, original, path, own)
+      const { photo, mask, protect } = await reshape({ photo: original, mask: regions, protect: protection }, path, own)
       const [subject, size] = [
         await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), mask),
         sizeFor(request, photo, path, own),
@@ -100,7 +150,7 @@ export async function paintFiles(
   }
   return runBatch(
     request,
-    { inputs: [...styles, ...styleMasks, request.mask, request.protect], outputs: [] },
+    { inputs: [...styles, ...styleMasks, request.mask, request.protect, request.geometry], outputs: [] },
     prepare,
     observer,
   )

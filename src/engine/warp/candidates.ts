@@ -1,0 +1,69 @@
+/** From two pictures' features to weighted candidate matches, through the volume and the trained network. */
+import trained from '../../../resources/models/warp.json'
+import type { Observer } from '../../shared/job'
+import { areaOf } from '../imaging/image'
+import { constant, node, type Tensor } from '../nn/graph'
+import type { Program, Runtime } from '../nn/runtime'
+import type { Features } from './features'
+import { judge, slicesInput, WEIGHT_SHAPES, type WeightName } from './network'
+import { valueAt } from './scenery'
+import type { Anchor } from './solve'
+import { CANDIDATES, centreOf, correlate, SLICE, SLICES, slicesOf } from './volume'
+import { T } from './tune'
+
+/** For each of the exemplar's cells, the places of the photo that it may show. */
+export type Candidates = (Anchor & { cosine: number; score: number; belief: number; salient: number })[][]
+
+/** The background counts for this much, against 1 for the subject. */
+const LEAST_SALIENCY = T.floor ?? 0.02
+
+const JUDGE: Program<'beliefs' | 'offsets'> = {
+  key: 'warp network',
+  build() {
+    const weights = Object.entries(WEIGHT_SHAPES).map(([name, shape]) => [
+      name,
+      constant(Float32Array.from(trained[name as WeightName]), shape),
+    ])
+    const { logits, offsets } = judge(slicesInput(), Object.fromEntries(weights) as Record<WeightName, Tensor>)
+    return Promise.resolve({ beliefs: node('Sigmoid', [logits]), offsets })
+  },
+}
+
+export async function candidatesOf(
+  photo: Features,
+  exemplar: Features,
+  runtime: Runtime,
+  observer?: Observer,
+): Promise<Candidates> {
+  const volume = await correlate(photo, exemplar, runtime, observer)
+  const slices = { data: slicesOf(volume), shape: [volume.candidates.length, SLICES * SLICE] }
+  const { beliefs, offsets } = await runtime.run(JUDGE, { slices }, observer)
+  return Array.from({ length: areaOf(exemplar) }, (_, cell) => {
+    const at = centreOf(exemplar, cell)
+    return Array.from({ length: CANDIDATES }, (_, rank) => {
+      const index = cell * CANDIDATES + rank
+      const partner = volume.candidates[index]
+      const { x, y } = centreOf(photo, partner)
+      const k = T.off ?? 1
+      const shows = {
+        x: x + (k * offsets.data[2 * index]) / photo.width,
+        y: y + (k * offsets.data[2 * index + 1]) / photo.height,
+      }
+      const salient =
+        Math.max(LEAST_SALIENCY, exemplar.saliency.data[cell]) *
+        Math.max(LEAST_SALIENCY, valueAt(photo.saliency, { x, y }))
+      const entry = cell * areaOf(photo) + partner
+      const weight =
+        Math.exp((T.alpha ?? 1) * volume.scores[entry]) * beliefs.data[index] ** (T.net ?? 1) * Math.sqrt(salient)
+      return {
+        at,
+        shows,
+        weight,
+        cosine: volume.cosines[entry],
+        score: volume.scores[entry],
+        belief: beliefs.data[index],
+        salient: Math.sqrt(salient),
+      }
+    })
+  })
+}

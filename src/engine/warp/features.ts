@@ -1,0 +1,62 @@
+/** The features that shapes are matched by (Liu et al. 2021, section 3.1.1), on a grid of about a thousand cells. */
+import type { Observer } from '../../shared/job'
+import { clamp, createImage, mapValues, mixInto, scaled, type Image, type Size } from '../imaging/image'
+import { resize } from '../imaging/resample'
+import { alphaOf, toImage, type Picture } from '../media/picture'
+import type { Tensor } from '../nn/graph'
+import { add, div, mean, sqrt, square, sub, sum } from '../nn/ops'
+import { toFloat } from '../nn/quantised'
+import type { Program, Runtime } from '../nn/runtime'
+import { CELL, describeImage, gridFor } from '../style/dino'
+import { saliencyOf } from '../style/saliency'
+import { imageInput, imageValues } from '../style/statistics'
+import { channelsOf, strideOf, vgg16 } from '../style/vgg'
+
+export interface Features extends Size {
+  /** DINOv2's last two blocks, which know what a part is, and VGG's relu4_3, which knows its outline. Of length 1. */
+  layers: Image[]
+  saliency: Image
+}
+
+const LAYER = 'relu4_3'
+const LONGEST_ASPECT = 3
+
+const unit = (rows: Tensor): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), 1e-6)))
+
+const OUTLINES: Program<'features'> = {
+  key: 'warp outlines',
+  async build(layers, observer) {
+    const rows = toFloat((await vgg16(imageInput(), [LAYER], layers, observer))[LAYER])
+    return { features: unit(sub(rows, mean(rows, [0]))) }
+  },
+}
+
+/** The size at which a picture is looked at. */
+export const lookingSize = ({ width, height }: Size): Size =>
+  scaled(gridFor({ width: clamp(width / height, 1 / LONGEST_ASPECT, LONGEST_ASPECT), height: 1 }), CELL)
+
+/** What is transparent is seen as grey, against which both ink and chalk show. */
+export function flattened(picture: Picture): Image {
+  const [image, alpha] = [toImage(picture), alphaOf(picture)]
+  return alpha
+    ? mixInto(
+        mapValues(createImage(image), () => 0.5),
+        image,
+        alpha,
+      )
+    : image
+}
+
+/** `image` has its `lookingSize`. */
+export async function featuresOf(image: Image, runtime: Runtime, observer: Observer = {}): Promise<Features> {
+  const description = await describeImage(image, runtime, observer)
+  const { width, height, blocks } = description
+  const small = resize(image, scaled(description, strideOf(LAYER)), 'linear')
+  const { features } = await runtime.run(OUTLINES, { image: imageValues(small) }, observer)
+  return {
+    width,
+    height,
+    layers: [...blocks, { width, height, channels: channelsOf(LAYER), data: features.data }],
+    saliency: await saliencyOf(description, runtime, observer),
+  }
+}

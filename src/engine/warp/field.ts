@@ -1,0 +1,79 @@
+/** The dense field: a fine mesh of shifts, bilinear between its nodes, which is proved not to fold. */
+import type { Place } from '../../shared/warp'
+import { clamp, mapValues, type Cutout, type Image } from '../imaging/image'
+import type { Surround } from '../imaging/outpaint'
+import { meshOf, nodesOf, SPANS, type Spline } from './spline'
+
+export interface Warp {
+  /** Two channels, in fractions of the frame. The first and last nodes lie on the frame's edges. */
+  shifts: Image
+  /** What is shown where the field leaves the photo. */
+  surround: Surround
+}
+
+/** Fine enough that the mesh's corners do not show in a print. */
+const NODES = nodesOf(12 * SPANS + 1)
+/** A margin for the rounding of a field to pixels. */
+const LEAST_AREA = 0.01
+
+/** A bilinear patch's Jacobian determinant is least at a corner, so the corners settle it for every place and size. */
+function folds({ width, data }: Image): boolean {
+  const [quads, stride] = [width - 1, 2 * width]
+  for (let y = 0; y < quads; y++) {
+    for (let x = 0, at = y * stride; x < quads; x++, at += 2) {
+      for (let corner = 0; corner < 4; corner++) {
+        const row = at + (corner >> 1) * stride
+        const column = at + (corner & 1) * 2
+        const xx = 1 + quads * (data[row + 2] - data[row])
+        const yx = quads * (data[row + 3] - data[row + 1])
+        const xy = quads * (data[column + stride] - data[column])
+        const yy = 1 + quads * (data[column + stride + 1] - data[column + 1])
+        if (xx * yy - xy * yx < LEAST_AREA) return true
+      }
+    }
+  }
+  return false
+}
+
+/** The fit keeps a coarser mesh from folding. Should the spline fold between its nodes, it is eased until it does not. */
+export function warpOf(spline: Spline, surround: Surround): Warp {
+  let shifts = meshOf(spline, NODES)
+  while (folds(shifts)) shifts = mapValues(shifts, (shift) => 0.95 * shift)
+  return { shifts, surround }
+}
+
+/** Reads the shifts across and down at `xs`, along any row. The result is reused. */
+function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => Float32Array {
+  const [quads, stride] = [width - 1, 2 * width]
+  const cellOf = (place: number): number => clamp(Math.floor(place * quads), 0, quads - 1)
+  const cells = Int32Array.from(xs, cellOf)
+  const fractions = xs.map((x, index) => x * quads - cells[index])
+  const [nodes, shifts] = [new Float64Array(stride), new Float32Array(2 * xs.length)]
+  return (y) => {
+    const above = cellOf(y) * stride
+    const down = y * quads - cellOf(y)
+    for (let at = 0; at < stride; at++)
+      nodes[at] = data[above + at] + down * (data[above + stride + at] - data[above + at])
+    for (let index = 0; index < cells.length; index++) {
+      const at = 2 * cells[index]
+      shifts[2 * index] = nodes[at] + fractions[index] * (nodes[at + 2] - nodes[at])
+      shifts[2 * index + 1] = nodes[at + 1] + fractions[index] * (nodes[at + 3] - nodes[at + 1])
+    }
+    return shifts
+  }
+}
+
+/** The shifts along each row of a cutout, in fractions of the frame. The row is reused. */
+export function shiftRows({ shifts }: Warp, { size, area }: Cutout): (y: number) => Float32Array {
+  const along = shiftsAlong(
+    shifts,
+    new Float64Array(area.width).map((_, x) => (area.left + x + 0.5) / size.width),
+  )
+  return (y) => along((area.top + y + 0.5) / size.height)
+}
+
+/** The place of the photo that a place of the result shows. */
+export function sourceOf({ shifts }: Warp, { x, y }: Place): Place {
+  const [across, down] = shiftsAlong(shifts, Float64Array.of(x))(y)
+  return { x: x + across, y: y + down }
+}

@@ -1,0 +1,58 @@
+/** What is known of how a photo's parts answer to an exemplar's. It is plain data, and depends on no setting of the fit. */
+import type { Pin, Place } from '../../shared/warp'
+import type { Size } from '../imaging/image'
+import { plainSurround, type Surround } from '../imaging/outpaint'
+import { plainScenery, type Scenery } from './scenery'
+import { stillSpline, type Spline } from './spline'
+
+export interface Match extends Pin {
+  /** A matching's weights sum to 1. */
+  weight: number
+}
+
+export interface Matching {
+  /** Whether the photo takes the shapes of the exemplar's mirror image. */
+  flipped: boolean
+  /** Whether the pictures have too little in common. There are then no matches, and only pins move the photo. */
+  poor: boolean
+  matches: Match[]
+  /** The fit on which the matches agreed. */
+  spline: Spline
+  scenery: Scenery
+  surround: Surround
+}
+
+/** For a warp by pins alone, of a photo that has not been looked at. */
+export const emptyMatching = (photo: Size, flipped = false): Matching => ({
+  flipped,
+  poor: false,
+  matches: [],
+  spline: stillSpline(),
+  scenery: plainScenery(photo),
+  surround: plainSurround(),
+})
+
+/** From a place on the stored exemplar to its place in the result, or back. */
+export const facing = ({ x, y }: Place, flipped: boolean): Place => ({ x: flipped ? 1 - x : x, y })
+
+export const distance = (a: Place, b: Place): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2)
+
+export const inFrame = ({ x, y }: Place): boolean => x >= 0 && x <= 1 && y >= 0 && y <= 1
+
+/** In frames, on both pictures. */
+const SPACING = 0.07
+/** Of the best match's weight. */
+const WEAKEST = 0.03
+
+/** The most trusted matches that are not crowded together, best first. */
+export function keyMatches({ matches }: Matching, count = 36): Pin[] {
+  const [chosen, sorted]: [Pin[], Match[]] = [[], matches.toSorted((a, b) => b.weight - a.weight)]
+  for (const { onPhoto, onExemplar, weight } of sorted) {
+    if (chosen.length === count || weight < WEAKEST * sorted[0].weight) break
+    const crowded = chosen.some(
+      (other) => distance(other.onExemplar, onExemplar) < SPACING || distance(other.onPhoto, onPhoto) < SPACING / 2,
+    )
+    if (!crowded) chosen.push({ onPhoto, onExemplar })
+  }
+  return chosen
+}

@@ -1,0 +1,1 @@
+export const T: Record<string, number> = new Proxy(JSON.parse(process.env.T ?? '{}') as Record<string, number>, {})

@@ -1,0 +1,105 @@
+/** The correlation volume (Liu et al. 2021, eq. 2), and the likeliest partners of each of the exemplar's cells. */
+import type { Observer } from '../../shared/job'
+import type { Place } from '../../shared/warp'
+import { areaOf, type Size } from '../imaging/image'
+import { ANY, input, integers, node, type Tensor } from '../nn/graph'
+import { add, matmul, mul, transpose } from '../nn/ops'
+import { cast } from '../nn/plumbing'
+import type { Program, Runtime } from '../nn/runtime'
+import type { Feeds } from '../nn/session'
+import type { Features } from './features'
+
+export const CANDIDATES = 8
+const LAYER_SHARES = [0.35, 0.35, 0.3]
+const TEMPERATURE = 0.05
+
+export interface Volume {
+  photo: Size
+  exemplar: Size
+  /** Exemplar cells x photo cells. */
+  cosines: Float32Array
+  /** The same, as the mean of the log-softmax along both axes: near 0 only where each cell is the other's one partner. */
+  scores: Float32Array
+  /** For each exemplar cell, the `CANDIDATES` photo cells that score highest. */
+  candidates: Int32Array
+}
+
+const CORRELATE: Program<'cosines' | 'scores' | 'best'> = {
+  key: 'warp correlation',
+  build() {
+    const layer = (name: string, index: number): Tensor => input(`${name}${index}`, [ANY, ANY])
+    const cosines = LAYER_SHARES.map((share, index) =>
+      mul(matmul(layer('exemplar', index), transpose(layer('photo', index))), share),
+    ).reduce((total, part) => add(total, part))
+    const logits = mul(cosines, 1 / TEMPERATURE)
+    const [down, across] = [0, 1].map((axis) => node('LogSoftmax', [logits], {}, { axis }))
+    const scores = mul(add(down, across), 0.5)
+    const best = node('TopK', [scores, integers([CANDIDATES])], { type: 'int64', output: 1, shape: [ANY, CANDIDATES] })
+    return Promise.resolve({ cosines, scores, best: cast(best, 'float32') })
+  },
+}
+
+const feedsOf = (name: string, features: Features): Feeds =>
+  Object.fromEntries(
+    features.layers.map(({ data, channels }, index) => [
+      `${name}${index}`,
+      { data, shape: [areaOf(features), channels] },
+    ]),
+  )
+
+export async function correlate(
+  photo: Features,
+  exemplar: Features,
+  runtime: Runtime,
+  observer?: Observer,
+): Promise<Volume> {
+  const feeds = { ...feedsOf('photo', photo), ...feedsOf('exemplar', exemplar) }
+  const { cosines, scores, best } = await runtime.run(CORRELATE, feeds, observer)
+  return { photo, exemplar, cosines: cosines.data, scores: scores.data, candidates: Int32Array.from(best.data) }
+}
+
+const RADIUS = 2
+export const SLICE = (2 * RADIUS + 1) ** 2
+/** How far each slice steps in the photo and in the exemplar. The last two move in both, as a true match's neighbours do. */
+const STEPS = [
+  [1, 0],
+  [0, 1],
+  [1, 1],
+  [2, 2],
+]
+export const SLICES = STEPS.length
+/** What lies beyond a frame scores this, and nothing scores less. */
+const FLOOR = -14
+
+/** What the network sees of each candidate: four 5x5 slices of the volume through it, scaled to about -2..2. */
+export function slicesOf({ photo, exemplar, scores, candidates }: Volume): Float32Array {
+  const [slices, cells] = [new Float32Array(candidates.length * SLICES * SLICE), areaOf(photo)]
+  const within = (at: number, length: number): boolean => at >= 0 && at < length
+  const cut = (own: number, partner: number, inPhoto: number, inExemplar: number, to: number): void => {
+    for (let down = -RADIUS; down <= RADIUS; down++) {
+      const row = Math.floor(own / exemplar.width) + inExemplar * down
+      const y = Math.floor(partner / photo.width) + inPhoto * down
+      for (let across = -RADIUS; across <= RADIUS; across++) {
+        const column = (own % exemplar.width) + inExemplar * across
+        const x = (partner % photo.width) + inPhoto * across
+        const inside =
+          within(row, exemplar.height) &&
+          within(column, exemplar.width) &&
+          within(y, photo.height) &&
+          within(x, photo.width)
+        const score = inside ? scores[(row * exemplar.width + column) * cells + y * photo.width + x] : FLOOR
+        slices[to++] = (4 * Math.max(score, FLOOR)) / -FLOOR + 2
+      }
+    }
+  }
+  candidates.forEach((partner, index) => {
+    for (let slice = 0; slice < SLICES; slice++)
+      cut(Math.floor(index / CANDIDATES), partner, STEPS[slice][0], STEPS[slice][1], (index * SLICES + slice) * SLICE)
+  })
+  return slices
+}
+
+export const centreOf = ({ width, height }: Size, cell: number): Place => ({
+  x: ((cell % width) + 0.5) / width,
+  y: (Math.floor(cell / width) + 0.5) / height,
+})

@@ -46,7 +46,7 @@ export function sliderRate(page: Page, name: string): Promise<number> {
   })
 }
 
-/** Milliseconds from the last key or button of `action` until the photo's canvas shows other pixels. */
+/** Milliseconds from the last key, button or movement of `action` until the photo's canvas shows other pixels. */
 export async function responseTime(page: Page, action: () => Promise<void>): Promise<number> {
   await page.evaluate(() => {
     const [times, canvas] = [
@@ -57,7 +57,7 @@ export async function responseTime(page: Page, action: () => Promise<void>): Pro
     const put = CanvasRenderingContext2D.prototype.putImageData.bind(context)
     const before = context.getImageData(0, canvas.height >> 2, canvas.width, 1).data
     let start = 0
-    for (const type of ['pointerup', 'keydown'])
+    for (const type of ['pointerup', 'pointermove', 'keydown'])
       addEventListener(type, ({ timeStamp }) => (start = timeStamp), { capture: true })
     context.putImageData = (pixels: ImageData, ...place: number[]) => {
       put(pixels, ...(place as [number, number, number, number, number, number]))

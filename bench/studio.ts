@@ -87,6 +87,48 @@ async function session(artist: Artist, served: Served, inputs: Inputs, note: Not
   note("The engine's memory by then", megabytes, 'MB', { most: 3000 })
 }
 
+/** Clicks with the selecting tool, then steps of a pin's drag, each timed until the picture has changed. */
+async function shapingSession(artist: Artist, inputs: Inputs, note: Note): Promise<void> {
+  const { page } = artist
+  const rest = (): Promise<void> => artist.reaches('final').then(() => page.waitForTimeout(PAUSE))
+  const time = async (
+    name: string,
+    most: number,
+    change: (step: number) => Promise<void>,
+    pause: () => Promise<void>,
+  ): Promise<void> => {
+    const times: number[] = []
+    for (let step = 0; step < 7; step++) {
+      await pause()
+      times.push(await responseTime(page, () => change(step)))
+    }
+    note(`${name}, median (slowest ${Math.max(...times).toFixed(0)})`, median(times), 'ms', { most })
+  }
+  await artist.button('Delete layer').click()
+  await artist.button('Select').click()
+  await page.getByText('Click an object').waitFor()
+  const click = (step: number): Promise<void> => artist.drag('Photo', [[0.2 + step / 10, 0.8]])
+  await time('A click that selects', 100, click, () => page.keyboard.press('Control+d').then(rest))
+
+  await artist.button('Delete layer').click()
+  await artist.button('New warp layer').click()
+  await artist.button('variant-0').click()
+  await artist.button('Pins').click()
+  await rest()
+  await artist.drag('Exemplar', [[0.5, 0.5]], { release: false })
+  const places = await artist.locate(
+    'Exemplar',
+    Array.from({ length: 7 }, (_, step): Place => [0.52 + step / 50, 0.48 - step / 50]),
+  )
+  await time(
+    'A dragged pin',
+    200,
+    (step) => page.mouse.move(...places[step]),
+    () => page.waitForTimeout(500),
+  )
+  await page.mouse.up()
+}
+
 /** Each change is a step of a slider, timed until the piece has been drawn again. */
 async function reliefSession(artist: Artist, folder: string, note: Note): Promise<void> {
   const { page } = artist
@@ -148,6 +190,7 @@ export async function timeStudio(inputs: Inputs, device: string): Promise<boolea
     await installProbes(page)
     await page.goto(served.address)
     await session(new Artist(page), served, inputs, note)
+    await shapingSession(new Artist(page), inputs, note)
     await reliefSession(new Artist(page), inputs.folder, note)
   } finally {
     await Promise.all([browser.close(), served.stop()])

@@ -2,6 +2,7 @@
 import type { Progress } from './job'
 import type { ExportSettings } from './parameters'
 import type { Project, ReliefScene, Scene, Source, Sources } from './project'
+import type { Pin, Place } from './warp'
 
 interface Size {
   width: number
@@ -24,10 +25,8 @@ export interface View {
   area: Size & { left: number; top: number }
 }
 
-/** A click of the selecting tool, in shares of the picture's width and height. */
-export interface Click {
-  x: number
-  y: number
+/** A click of the selecting tool. */
+export interface Click extends Place {
   adds: boolean
 }
 
@@ -46,11 +45,19 @@ export type Model = (typeof MODELS)[number]
 export const STAGES = ['draft', 'preview', 'final'] as const
 export type Stage = (typeof STAGES)[number]
 
+/** What a warp layer found in its two pictures. */
+export interface Shapes {
+  matches: Pin[]
+  flipped: boolean
+  /** Whether they have too little in common for anything but pins to move the photo. */
+  poor: boolean
+}
+
 /** A view of a scene, layer by layer, as keys of sheets. */
 export interface Drawing {
   stage: Stage
   photo: string
-  layers: Record<'id' | 'effect' | 'composite', string>[]
+  layers: (Record<'id' | 'effect' | 'composite', string> & { shapes?: Shapes })[]
   /** Those that the window does not have. */
   sheets: Record<string, Sheet>
 }

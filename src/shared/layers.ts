@@ -1,8 +1,10 @@
 /** What a layer means: which of its settings take computing, and which only mix its result with what is beneath. */
 import { PAINT_LAYER, RECOLOUR, settingsFrom } from './parameters'
-import type { Layer, Photo, Project, Region, Relief } from './project'
+import type { Layer, Photo, Project, Region, Relief, Scene } from './project'
+import { WARP_LAYER, type Pin } from './warp'
 
 export const MOST_LAYERS = 64
+export const MOST_PINS = 99
 
 /** By Photoshop's names. */
 export const BLEND_MODES = [
@@ -24,6 +26,7 @@ export type BlendMode = (typeof BLEND_MODES)[number]
 
 export function newLayer(id: string, kind: Layer['kind'], reference?: string): Layer {
   const common = { id, reference, visible: true, opacity: 1, blend: 'normal' as const, regions: [] }
+  if (kind === 'warp') return { ...common, kind, name: 'Warp', settings: settingsFrom(WARP_LAYER), pins: {} }
   return kind === 'paint'
     ? { ...common, kind, name: 'Paint', settings: settingsFrom(PAINT_LAYER) }
     : { ...common, kind, name: 'Recolour', settings: settingsFrom(RECOLOUR) }
@@ -55,11 +58,32 @@ export function pairedRegions({ regions, reference = '' }: Layer): PairedRegion[
   )
 }
 
+/** Where a painting keeps the photo's detail, or a warp its shape. */
+export const protectionOf = (layer: Layer): string | undefined => ('protect' in layer ? layer.protect : undefined)
+
+export const pinsOf = (layer: Layer): Pin[] => (layer.kind === 'warp' && layer.pins[layer.reference ?? '']) || []
+
 /** All that a layer's slow work depends on, besides its two pictures. */
 export function briefOf(layer: Layer): unknown[] {
+  if (layer.kind === 'warp') return [layer.kind, layer.settings.quality, layer.settings.flip]
   const own =
     layer.kind === 'paint' ? [layer.settings, layer.protect ?? null] : [layer.settings.quality, layer.settings.seed]
   return [layer.kind, pairedRegions(layer), ...own]
+}
+
+/** The same for two scenes that have the same picture, or the same slow work: how the top layer is finished is no part of that. */
+export function sceneKey({ photo, sources }: Scene, of: 'picture' | 'work'): string {
+  const layers = shownLayers(photo).map((layer, index, all) => [
+    sources[layer.reference],
+    briefOf(layer),
+    (of === 'picture' || index < all.length - 1) && [
+      mixingOf(layer),
+      layer.settings,
+      pinsOf(layer),
+      protectionOf(layer),
+    ],
+  ])
+  return JSON.stringify([sources[photo.source], photo.size, layers])
 }
 
 const given = (ids: (string | undefined)[]): string[] => [...new Set(ids)].filter((id) => id !== undefined)
@@ -85,7 +109,7 @@ export const sourcesInUse = ({
 
 const layerMasks = (layer: Layer): (string | undefined)[] => [
   layer.mask,
-  layer.kind === 'paint' ? layer.protect : undefined,
+  protectionOf(layer),
   ...layer.regions.flatMap(({ onPhoto, onReferences }) => [onPhoto, ...Object.values(onReferences)]),
 ]
 

@@ -1,8 +1,9 @@
 /** The project document: its types and their validation. Pixels are its evaluation, and are no part of it. */
 import { z } from 'zod'
-import { BLEND_MODES, MOST_LAYERS, reliefSources, sourcesInUse, sourcesOf } from './layers'
+import { BLEND_MODES, MOST_LAYERS, MOST_PINS, reliefSources, sourcesInUse, sourcesOf } from './layers'
 import { PAINT, PAINT_LAYER, RECOLOUR, settingsFrom, type Parameters, type Settings } from './parameters'
 import { RELIEF_DESIGN, RELIEF_LAYER, RELIEF_READING } from './relief'
+import { WARP_LAYER } from './warp'
 
 /** Ids also name files, so nothing else may pass for one. */
 export const Id = z.uuid()
@@ -33,6 +34,9 @@ const Region = z.object({
   onReferences: z.record(Id, Id),
 })
 
+const Place = z.object({ x: z.number().min(0).max(1), y: z.number().min(0).max(1) })
+const Pins = z.array(z.object({ onPhoto: Place, onExemplar: Place })).max(MOST_PINS)
+
 const common = {
   id: Id,
   name: Name,
@@ -48,6 +52,15 @@ const common = {
 const Layer = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('recolour'), settings: settingsSchema(RECOLOUR) }),
   z.object({ ...common, kind: z.literal('paint'), settings: settingsSchema(PAINT_LAYER), protect: Id.optional() }),
+  z.object({
+    ...common,
+    kind: z.literal('warp'),
+    settings: settingsSchema(WARP_LAYER),
+    /** By exemplar, so that trying another loses none. */
+    pins: z.record(Id, Pins),
+    /** White where the photo holds still. */
+    protect: Id.optional(),
+  }),
 ])
 
 const Photo = z.object({

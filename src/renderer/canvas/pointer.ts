@@ -108,7 +108,8 @@ export function usePointer(
     if (panning.value || event.button === 1) drag.value = follow(event, (x, y) => surface.viewport.panBy(x, y))
     else if (painting.toolName === 'turn') drag.value = surface.turntable && turn(event, surface.turntable)
     else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
-    else if (painting.tool.picks) clicks.click(() => surface.paintable, dabOf(event), event.altKey)
+    else if (painting.tool.picks)
+      drag.value = { move() {}, end: () => clicks.click(() => surface.paintable, dabOf(event), event.altKey) }
     else drag.value = paint(event)
   })
   useEventListener(pane, 'pointermove', (event) => {
@@ -161,6 +162,7 @@ export function usePointer(
     if (panning.value) return drag.value ? 'grabbing' : 'grab'
     if (painting.toolName === 'turn') return surface.turntable ? 'move' : 'not-allowed'
     if (painting.toolName === 'zoom') return alt.value ? 'zoom-out' : 'zoom-in'
+    if (painting.toolName === 'pin') return 'default'
     if (clicks.studying) return 'progress'
     return !surface.paintable ? 'not-allowed' : hasRing.value ? 'none' : 'crosshair'
   })

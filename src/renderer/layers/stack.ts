@@ -28,10 +28,16 @@ export const hasRoom = (stack?: Pick<Stack, 'layers'>): boolean =>
 
 const placeOf = ({ layers, selected }: Stack): number => layers.findIndex(({ id }) => id === selected?.id)
 
-/** Above the selected layer, or on top. */
-export function insertLayer<Layer extends Stacked>(stack: Stack<Layer> | undefined, layer: Layer, label: string): void {
+/** Beside the selected layer, or on top. */
+export function insertLayer<Layer extends Stacked>(
+  stack: Stack<Layer> | undefined,
+  layer: Layer,
+  label: string,
+  side: 'above' | 'below' = 'above',
+): void {
   if (!stack || !hasRoom(stack)) return
-  stack.change((layers) => layers.splice(placeOf(stack) + 1 || layers.length, 0, layer), label)
+  const place = stack.selected ? placeOf(stack) + Number(side === 'above') : stack.layers.length
+  stack.change((layers) => layers.splice(place, 0, layer), label)
   stack.select(layer.id)
 }
 

@@ -26,11 +26,17 @@ const adjust = (
 })
 const sized = (size: number): number => clamp(size, BRUSH_SIZES.min, BRUSH_SIZES.max)
 
+/** The tools that are not always there. */
+const OFFERED: Partial<Record<ToolName, () => boolean>> = {
+  turn: () => useDocument().focus.detail !== undefined,
+  pin: () => usePainting().pinnable,
+}
+
 export const TOOL_COMMANDS = Object.entries(TOOLS).map(([name, { label, keys, icon }]): Command => ({
   label,
   keys,
   icon,
-  enabled: () => name !== 'turn' || useDocument().focus.detail !== undefined,
+  enabled: () => OFFERED[name as ToolName]?.() ?? true,
   checked: () => usePainting().toolName === name,
   run: () => (usePainting().toolName = name as ToolName),
 }))

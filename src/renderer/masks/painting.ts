@@ -21,6 +21,8 @@ export const usePainting = defineStore('painting', () => {
   const toolName = ref<ToolName>('hand')
   const settings = reactive<ToolSettings>({ size: 64, hardness: 0.5, opacity: 1, tolerance: 0.2 })
   const [subtracting, overlaid] = [ref(false), ref(false)]
+  /** Whether there are pictures in sight that take pins. */
+  const pinnable = ref(false)
   /** What the Mask menu acts on. */
   const active = shallowRef<Paintable>()
   const wet = shallowRef<{ key: string; coverage: Coverage }>()
@@ -115,6 +117,7 @@ export const usePainting = defineStore('painting', () => {
     settings,
     subtracting,
     overlaid,
+    pinnable,
     active,
     wet,
     abandoned,

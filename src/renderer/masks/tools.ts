@@ -4,6 +4,7 @@ import {
   Eraser,
   Hand,
   Lasso,
+  MapPin,
   MousePointerClick,
   PaintBucket,
   Rotate3d,
@@ -109,6 +110,13 @@ const tools = {
     keys: 'T',
     icon: Rotate3d,
     hint: 'Drag a mesh to choose the side that is carved',
+    settings: [],
+  },
+  pin: {
+    label: 'Pins',
+    keys: 'P',
+    icon: MapPin,
+    hint: 'Drag a match to correct it, or click to add a pin. Alt-click removes one',
     settings: [],
   },
   select: {

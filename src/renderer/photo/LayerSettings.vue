@@ -2,13 +2,16 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { longSide } from '../../engine/imaging/image'
-import { PAINT, PAINT_LAYER, RECOLOUR, USUAL_DPI } from '../../shared/parameters'
+import { PAINT, PAINT_LAYER, RECOLOUR, USUAL_DPI, type Parameters } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { capitalised } from '../../shared/titles'
+import { WARP_LAYER } from '../../shared/warp'
 import ParameterFields from '../document/ParameterFields.vue'
 import PanelSection from '../ui/PanelSection.vue'
 import ParameterField from '../ui/ParameterField.vue'
 import { canvasOf, useSelection } from './selection'
+
+const DECLARED = { recolour: RECOLOUR, paint: PAINT_LAYER, warp: WARP_LAYER }
 
 const CANVAS = {
   ...PAINT.size,
@@ -20,8 +23,8 @@ const { scene } = defineProps<{ scene: Scene }>()
 const selection = useSelection()
 
 const declared = computed(() => {
-  const { seed, ...usual } = selection.kind === 'paint' ? PAINT_LAYER : RECOLOUR
-  return { usual, rare: { seed } }
+  const { seed, ...usual }: Parameters = DECLARED[selection.layer?.kind ?? selection.kind]
+  return { usual, rare: seed && { seed } }
 })
 
 function set(changes: object): void {
@@ -40,9 +43,9 @@ const paper = computed(() =>
 </script>
 
 <template>
-  <PanelSection v-if="selection.layer" :title="capitalised(selection.kind)">
+  <PanelSection v-if="selection.layer" :title="capitalised(selection.layer.kind)">
     <ParameterFields :declared="declared.usual" :values="selection.layer.settings" @set="set" />
-    <details>
+    <details v-if="declared.rare">
       <summary class="muted">More</summary>
       <ParameterFields :declared="declared.rare" :values="selection.layer.settings" @set="set" />
     </details>

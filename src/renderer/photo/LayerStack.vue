@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ImagePlus, Paintbrush, Palette } from '@lucide/vue'
+import { ImagePlus, Paintbrush, Palette, Spline } from '@lucide/vue'
 import { computed } from 'vue'
 import { BLEND_MODES } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
@@ -16,20 +16,25 @@ import { plainScene, useSelection } from './selection'
 
 defineProps<{ scene: Scene }>()
 const [document, selection, stack] = [useDocument(), useSelection(), computed(photoStack)]
-const { newRecolour, newPaint, duplicate, remove } = LAYER_COMMANDS
+const { newRecolour, newPaint, newWarp, duplicate, remove } = LAYER_COMMANDS
+const ICONS = { recolour: Palette, paint: Paintbrush, warp: Spline }
 </script>
 
 <template>
   <PanelSection title="Layers">
     <template #actions>
-      <CommandButton v-for="command in [newRecolour, newPaint, duplicate, remove]" :key="command.label" :command />
+      <CommandButton
+        v-for="command in [newRecolour, newPaint, newWarp, duplicate, remove]"
+        :key="command.label"
+        :command
+      />
     </template>
     <LayerList v-if="stack" :stack>
       <template #default="{ layer }">
         <SceneThumbnail v-if="layer.reference" :scene="plainScene(layer.reference, scene.sources)" />
         <span v-else class="thumbnail muted"><ImagePlus /></span>
         <span class="clipped grow">{{ layer.name }}</span>
-        <component :is="layer.kind === 'paint' ? Paintbrush : Palette" class="muted small" />
+        <component :is="ICONS[layer.kind]" class="muted small" />
       </template>
       <template #base><SceneThumbnail :scene="plainScene(scene.photo.source, scene.sources)" />Photo</template>
     </LayerList>

@@ -1,6 +1,8 @@
 <!-- All that can be painted on the selected layer. -->
 <script setup lang="ts">
-import { Check, X } from '@lucide/vue'
+import { Check, MapPin, X } from '@lucide/vue'
+import { computed } from 'vue'
+import { pinsOf, protectionOf } from '../../shared/layers'
 import type { Layer, Region } from '../../shared/project'
 import { MASK_COMMANDS } from '../masks/commands'
 import MaskThumbnail from '../masks/MaskThumbnail.vue'
@@ -9,12 +11,19 @@ import CommandButton from '../ui/CommandButton.vue'
 import EditableName from '../ui/EditableName.vue'
 import PanelSection from '../ui/PanelSection.vue'
 import { LAYER_COMMANDS } from './commands'
-import { paintOn } from './layer-edits'
-import { protectionOf, regionMask, type Side } from './paintables'
+import { editPins, paintOn } from './layer-edits'
+import { regionMask, type Side } from './paintables'
+import { changePins } from './pins'
 import { useSelection } from './selection'
 
 const { layer } = defineProps<{ layer: Layer }>()
 const selection = useSelection()
+
+const PROTECTIONS: Partial<Record<Layer['kind'], Record<'name' | 'help', string>>> = {
+  paint: { name: 'Protect detail', help: "Where the painting keeps the photo's detail" },
+  warp: { name: 'Hold still', help: 'Where the photo keeps its shape' },
+}
+const protection = computed(() => PROTECTIONS[layer.kind])
 
 function lackOf(region: Region): string {
   const sides = (['photo', 'reference'] satisfies Side[]).filter((side) => !regionMask(region, layer, side))
@@ -28,7 +37,7 @@ const remove = (index: number): void =>
 </script>
 
 <template>
-  <PanelSection title="Masks and regions">
+  <PanelSection :title="layer.kind === 'warp' ? 'Pins and masks' : 'Masks and regions'">
     <template #actions>
       <CommandButton
         v-for="command in [MASK_COMMANDS.invert, MASK_COMMANDS.feather, MASK_COMMANDS.overlay]"
@@ -37,6 +46,27 @@ const remove = (index: number): void =>
       />
     </template>
     <ul>
+      <li v-if="layer.kind === 'warp'" class="item" :class="{ chosen: selection.target === 'pins' }">
+        <button
+          class="grow row own"
+          :aria-current="selection.target === 'pins'"
+          :disabled="!layer.reference"
+          title="See the matches, and correct them"
+          @click="editPins"
+        >
+          <span class="thumbnail muted"><MapPin /></span>Pins
+        </button>
+        <template v-if="pinsOf(layer).length > 0">
+          <span class="muted figures">{{ pinsOf(layer).length }}</span>
+          <button
+            class="icon-button"
+            aria-label="Delete all pins"
+            @click="changePins((pins) => pins.splice(0), 'Delete all pins')"
+          >
+            <X />
+          </button>
+        </template>
+      </li>
       <li class="item" :class="{ chosen: selection.target === 'mask' }">
         <button
           class="grow row own"
@@ -47,14 +77,14 @@ const remove = (index: number): void =>
           <MaskThumbnail :mask="layer.mask" :absent="255" />Layer mask
         </button>
       </li>
-      <li v-if="layer.kind === 'paint'" class="item" :class="{ chosen: selection.target === 'protect' }">
+      <li v-if="protection" class="item" :class="{ chosen: selection.target === 'protect' }">
         <button
           class="grow row own"
           :aria-current="selection.target === 'protect'"
-          title="Where the painting keeps the photo's detail"
+          :title="protection.help"
           @click="paintOn('protect')"
         >
-          <MaskThumbnail :mask="protectionOf(layer)" />Protect detail
+          <MaskThumbnail :mask="protectionOf(layer)" />{{ protection.name }}
         </button>
       </li>
       <li
@@ -77,7 +107,7 @@ const remove = (index: number): void =>
         <button class="icon-button" :aria-label="`Delete ${region.name}`" @click="remove(index)"><X /></button>
       </li>
     </ul>
-    <div class="row">
+    <div v-if="layer.kind !== 'warp'" class="row">
       <button
         class="button grow"
         :disabled="!LAYER_COMMANDS.findRegions.enabled?.()"

@@ -2,7 +2,7 @@
 import { computed } from 'vue'
 import { REGION_SIDE } from '../../engine/imaging/coverage'
 import { withinSide } from '../../engine/imaging/image'
-import { shownSources } from '../../shared/layers'
+import { protectionOf, shownSources } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import CanvasPane from '../canvas/CanvasPane.vue'
 import PaneMessage from '../canvas/PaneMessage.vue'
@@ -13,26 +13,26 @@ import { placeOf } from '../canvas/views'
 import MaskOverlay from '../masks/MaskOverlay.vue'
 import { usePainting } from '../masks/painting'
 import { LABEL_COLOURS, type Wash } from '../masks/wash'
-import { maskKey, ownPaintable, protectionOf, regionPaintable, regionWashes } from './paintables'
+import { maskKey, ownPaintable, regionPaintable, regionWashes } from './paintables'
 import PlateCanvas from './PlateCanvas.vue'
 import { usePreview } from './preview'
-import { canvasOf, useSelection } from './selection'
+import { canvasOf, underlying, useSelection } from './selection'
 
 const { scene } = defineProps<{ scene: Scene }>()
 const [selection, preview, panes, painting] = [useSelection(), usePreview(), usePanes(), usePainting()]
 
 const paintable = computed(() => {
   const { layer, target } = selection
-  return (
-    layer &&
-    (typeof target === 'number' ? regionPaintable(scene, layer, target, 'photo') : ownPaintable(scene, layer, target))
-  )
+  if (!layer || target === 'pins' || selection.shaping) return undefined
+  return typeof target === 'number'
+    ? regionPaintable(scene, layer, target, 'photo')
+    : ownPaintable(scene, layer, target)
 })
 
 /** Regions and protection cannot be seen in the result, so they are washed in while a tool that paints is in hand. */
 const washes = computed<Wash[]>(() => {
   const { layer, target } = selection
-  if (!layer || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
+  if (!layer || selection.shaping || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
   if (typeof target === 'number') return regionWashes(layer, 'photo')
   const key = maskKey(layer, target)
   return [
@@ -42,6 +42,13 @@ const washes = computed<Wash[]>(() => {
   ]
 })
 
+/** Over a warp, the photo's edges are no longer where they were. */
+const guide = computed(() => {
+  const [plate, { layer }] = [preview.plates.at(0), selection]
+  const isWarped = layer && underlying(scene, layer).photo.layers.length > 0
+  return (isWarped && plate?.layers.get(layer.id)?.content) || plate?.photo
+})
+
 const clip = computed(() => {
   const { frame, box } = preview.viewport
   return `inset(0 ${box.width - ((panes.split ?? 0) * frame.width - box.left)}px 0 0)`
@@ -49,7 +56,7 @@ const clip = computed(() => {
 </script>
 
 <template>
-  <CanvasPane label="Photo" main :viewport="preview.viewport" :paintable :guide="preview.plates[0]?.photo">
+  <CanvasPane :label="selection.shaping ? 'Result' : 'Photo'" main :viewport="preview.viewport" :paintable :guide>
     <div v-if="preview.plates.length > 0" class="plates" :class="{ stale: preview.error }">
       <PlateCanvas
         :plate="preview.plates[0]"

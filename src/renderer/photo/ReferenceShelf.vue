@@ -23,7 +23,9 @@ function trial(reference: string): Scene {
   const index = layers.findIndex(({ id }) => id === selection.layer?.id)
   const { id, kind, regions, settings } = layers[index] ?? newLayer(reference, selection.kind)
   const fresh = newLayer(id, kind, reference)
-  const tried = Object.assign(fresh, { regions, settings: kind === 'paint' ? settings : { ...settings, strength: 1 } })
+  // A warp is tried in full, since each try would otherwise be made again at every change of a setting.
+  const own = { paint: settings, recolour: { ...settings, strength: 1 }, warp: fresh.settings }[kind]
+  const tried = Object.assign(fresh, { regions, settings: own })
   return { ...scene, photo: { ...scene.photo, layers: [...(index < 0 ? layers : layers.slice(0, index)), tried] } }
 }
 

@@ -11,7 +11,7 @@ import { ImageOff } from '@lucide/vue'
 import { until, useElementVisibility } from '@vueuse/core'
 import { computed, onWatcherCleanup, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { withinSide } from '../../engine/imaging/image'
-import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
+import { sceneKey } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import { runJob } from '../link/connection'
@@ -26,16 +26,7 @@ const { scene } = defineProps<{ scene: Scene }>()
 const inSight = useElementVisibility(useTemplateRef('frame'))
 const [sheet, state] = [shallowRef<Sheet>(), ref<'stale' | 'fresh' | 'failed'>('stale')]
 
-const key = computed(() => {
-  const { photo, sources } = scene
-  const layers = shownLayers(photo).map((layer) => [
-    sources[layer.reference],
-    briefOf(layer),
-    mixingOf(layer),
-    layer.settings,
-  ])
-  return JSON.stringify([sources[photo.source], layers])
-})
+const key = computed(() => sceneKey(scene, 'picture'))
 
 async function make(wanted: string, signal: AbortSignal): Promise<void> {
   // The picture on the canvas comes first.

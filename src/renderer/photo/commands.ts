@@ -1,7 +1,7 @@
 /** The commands of the Recolour and Paint workspaces. */
-import { CopyCheck, FolderOutput, ImageMinus, ImagePlus, Paintbrush, Palette, Plus } from '@lucide/vue'
+import { CopyCheck, FolderOutput, ImageMinus, ImagePlus, Paintbrush, Palette, Plus, Spline } from '@lucide/vue'
 import { shallowRef } from 'vue'
-import { sourcesOf, type ShownLayer } from '../../shared/layers'
+import { pinsOf, protectionOf, sourcesOf, type ShownLayer } from '../../shared/layers'
 import type { Photo, Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
 import { relink } from '../document/sources'
@@ -11,8 +11,7 @@ import { useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
 import { findRegions } from './find-regions'
 import { choosePictures, removePhoto } from './intake'
-import { addLayer, addRegion, copiesOf, freeLabel, photoStack } from './layer-edits'
-import { protectionOf } from './paintables'
+import { addLayer, addRegion, addWarp, canHaveRegions, copiesOf, freeLabel, photoStack } from './layer-edits'
 import { useSelection } from './selection'
 
 const copied = shallowRef<Scene>()
@@ -29,12 +28,13 @@ const onPhoto = (command: Described, run: (scene: Scene) => unknown): Command =>
 /** Replaces the layers of `targets`. Masks were painted for one photo, so the user says whether they suit the others. */
 async function giveLayers({ photo, sources }: Scene, targets: readonly Photo[], label: string): Promise<void> {
   const isMasked = photo.layers.some(
-    (layer) => layer.mask ?? protectionOf(layer) ?? layer.regions.some(({ onPhoto }) => onPhoto),
+    (layer) =>
+      layer.mask ?? protectionOf(layer) ?? (pinsOf(layer).length > 0 || layer.regions.some(({ onPhoto }) => onPhoto)),
   )
   const question = {
     title: 'Copy the masks too?',
     detail:
-      'Painted masks and regions suit photos that are framed alike. Without them, each layer covers the whole photo.',
+      'Painted masks, regions and pins suit photos that are framed alike. Without them, each layer covers the whole photo.',
   }
   const answer = isMasked
     ? await useDialogs().ask({ ...question, answers: ['Settings only', 'With masks'] })
@@ -103,10 +103,10 @@ export const LAYER_COMMANDS = {
     enabled: canAdd,
     run: () => addLayer('paint'),
   },
+  newWarp: { label: 'New warp layer', keys: 'Shift+W', icon: Spline, enabled: canAdd, run: addWarp },
   newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
-  findRegions: onPhoto(
-    { label: 'Find regions', keys: 'A', enabled: () => Boolean(useSelection().layer?.reference) },
-    (scene) => findRegions(scene, useSelection().layer as ShownLayer),
+  findRegions: onPhoto({ label: 'Find regions', keys: 'A', enabled: canHaveRegions }, (scene) =>
+    findRegions(scene, useSelection().layer as ShownLayer),
   ),
 } satisfies Record<string, Command>
 
@@ -117,5 +117,8 @@ export const PHOTO_MENU: CommandMenu = {
 
 export const LAYER_MENU: CommandMenu = {
   label: 'Layer',
-  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint'], ...STACK_GROUPS, ['newRegion', 'findRegions']),
+  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint', 'newWarp'], ...STACK_GROUPS, [
+    'newRegion',
+    'findRegions',
+  ]),
 }

@@ -11,7 +11,9 @@ import { useSelection, type Target } from './selection'
 export const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
 
 const nameFor = (kind: Layer['kind'], reference?: string): string =>
-  capitalised(reference === undefined ? kind : stemOf(useSelection().sources[reference].name))
+  reference === undefined
+    ? capitalised(kind)
+    : capitalised(stemOf(useSelection().sources[reference].name)) + (kind === 'warp' ? ' shapes' : '')
 
 export function photoStack(): Stack<Layer> | undefined {
   const selection = useSelection()
@@ -31,6 +33,20 @@ export function addLayer(kind: Layer['kind'], reference?: string): void {
     { ...newLayer(crypto.randomUUID(), kind, reference), name: nameFor(kind, reference) },
     'New layer',
   )
+}
+
+/** Under a selected painting, and after its exemplar: a photo takes its shape first, and is then painted. */
+export function addWarp(): void {
+  const [stack, selection] = [photoStack(), useSelection()]
+  const over = stack?.selected?.kind === 'paint' ? stack.selected : undefined
+  const layer = { ...newLayer(crypto.randomUUID(), 'warp', over?.reference), name: nameFor('warp', over?.reference) }
+  insertLayer(stack, layer, 'New layer', over && 'below')
+  if (over && selection.layer?.id === layer.id) editPins()
+}
+
+export function editPins(): void {
+  useSelection().select(undefined, useSelection().layer?.id, 'pins')
+  usePainting().toolName = 'pin'
 }
 
 /** A layer goes by its reference's name until the user gives it another. */
@@ -56,8 +72,13 @@ export const newRegion = (label: number): Region => ({
   onReferences: {},
 })
 
+export const canHaveRegions = (layer = useSelection().layer): boolean =>
+  Boolean(layer?.reference) && (layer?.kind === 'recolour' || layer?.kind === 'paint')
+
 export function freeLabel(layer = useSelection().layer): number | undefined {
-  return layer?.reference ? REGION_LABELS.find((free) => !layer.regions.some(({ label }) => label === free)) : undefined
+  return canHaveRegions(layer)
+    ? REGION_LABELS.find((free) => !layer?.regions.some(({ label }) => label === free))
+    : undefined
 }
 
 export function addRegion(): void {
@@ -75,6 +96,7 @@ export function copiesOf(layers: readonly Layer[], withMasks: boolean): Layer[] 
     ...(!withMasks && {
       mask: undefined,
       protect: undefined,
+      ...(layer.kind === 'warp' && { pins: {} }),
       regions: layer.regions.map((region) => ({ ...region, onPhoto: undefined })),
     }),
   }))

@@ -1,6 +1,7 @@
 /** The masks of the selected layer, as the tools take them. */
 import { REGION_SIDE } from '../../engine/imaging/coverage'
 import { withinSide } from '../../engine/imaging/image'
+import { protectionOf } from '../../shared/layers'
 import type { Layer, Region, Scene } from '../../shared/project'
 import { engine } from '../link/connection'
 import { useMasks } from '../masks/masks'
@@ -24,8 +25,6 @@ function setRegionMask(region: Region, { reference = '' }: Layer, side: Side, ma
   else if (mask) region.onReferences[reference] = mask
   else delete region.onReferences[reference]
 }
-
-export const protectionOf = (layer: Layer): string | undefined => (layer.kind === 'paint' ? layer.protect : undefined)
 
 export function ownPaintable(scene: Scene, layer: Layer, part: 'mask' | 'protect'): Paintable {
   return loneMask(canvasOf(scene), {

@@ -1,7 +1,7 @@
 /** Asks the engine for the views of a scene, layer by layer, and for no pixels that the window already has. */
 import { LRUCache } from 'lru-cache'
 import { onWatcherCleanup, ref, shallowRef, watch, type Ref, type ShallowRef } from 'vue'
-import type { Report, Sheet, Stage, View } from '../../shared/api'
+import type { Report, Shapes, Sheet, Stage, View } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import { mixingOf, type Mixing } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
@@ -14,6 +14,7 @@ export interface DrawnLayer {
   composite: Sheet
   /** How the engine made the composite from the other two. */
   mixing: Mixing
+  shapes?: Shapes
 }
 
 /** One view of a scene as the engine drew it. */
@@ -24,6 +25,9 @@ export interface Plate {
   photo: Sheet
   layers: Map<string, DrawnLayer>
 }
+
+/** With all its layers. */
+export const pictureOn = ({ photo, layers }: Plate): Sheet => [...layers.values()].at(-1)?.composite ?? photo
 
 export interface Plates {
   /** The whole picture, then the detail if there is one. */
@@ -59,6 +63,7 @@ async function drawPlate(
       effect: sheetFor(keys.effect),
       composite: sheetFor(keys.composite),
       mixing: mixingOf(layer),
+      shapes: keys.shapes,
     })
     content = sheetFor(keys.composite)
   }

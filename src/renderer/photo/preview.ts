@@ -6,7 +6,7 @@ import { longSide } from '../../engine/imaging/image'
 import type { Report, Sheet, Stage } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
-import { briefOf, mixingOf, shownLayers } from '../../shared/layers'
+import { sceneKey } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { useViewport } from '../canvas/viewport'
 import { runJob } from '../link/connection'
@@ -18,17 +18,7 @@ import { canvasOf, useSelection } from './selection'
 /** A glimpse of a refinement must be at least this large to be better than the draft. */
 const SHARP_ENOUGH = 480
 
-/** The same for two scenes whose slow work is the same. How the top layer is mixed is no part of that. */
-function workOf(scene: Scene | undefined): string | undefined {
-  if (!scene) return undefined
-  const { photo, sources } = scene
-  const layers = shownLayers(photo).map((layer, index, all) => [
-    sources[layer.reference],
-    briefOf(layer),
-    index < all.length - 1 && [mixingOf(layer), layer.settings],
-  ])
-  return JSON.stringify([sources[photo.source], photo.size, layers])
-}
+const workOf = (scene: Scene | undefined): string | undefined => scene && sceneKey(scene, 'work')
 
 export const usePreview = defineStore('preview', () => {
   const [selection, notices] = [useSelection(), useNotices()]
@@ -50,11 +40,23 @@ export const usePreview = defineStore('preview', () => {
       notices.note(report.note)
     }
   }
+  const followed = shallowRef<Scene>()
   const { plates, drawing, error, redraw } = usePlates(
-    () => selection.scene,
+    () => followed.value ?? selection.scene,
     () => viewport.views,
     listener(0),
   )
+  // Each drawing of a gesture is let finish. Cancelling it for the next would show nothing until the gesture ended.
+  watch([() => selection.live, drawing], ([live, busy]) => (!live || !busy) && (followed.value = live))
+  const poorMatches = computed(() =>
+    (selection.scene?.photo.layers ?? []).filter(({ id }) => plates.value.at(0)?.layers.get(id)?.shapes?.poor),
+  )
+  watch(poorMatches, (layers) => {
+    for (const { reference = '' } of layers)
+      listener(0)({
+        note: `${selection.sources[reference]?.name} has too little in common with this photo, so only pins will move it`,
+      })
+  })
   const work = computed(() => workOf(selection.scene))
   watch([plates, work], () => ([glimpses.value, progress.value] = [undefined, undefined]), { flush: 'sync' })
   watch(

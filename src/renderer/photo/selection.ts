@@ -2,11 +2,17 @@
 import { defineStore } from 'pinia'
 import { computed, ref, watch } from 'vue'
 import { withLongSide, type Size } from '../../engine/imaging/image'
+import { sourcesOf } from '../../shared/layers'
 import type { Layer, Photo, Project, Scene } from '../../shared/project'
 import { NO_LAYER, useDocument } from '../document/document'
 
-/** The layer's own mask, what a painting leaves alone, or a region by its label. */
-export type Target = 'mask' | 'protect' | number
+/** The layer's own mask, what a painting or a warp leaves alone, a warp's pins, or a region by its label. */
+export type Target = 'mask' | 'protect' | 'pins' | number
+
+export type Workspace = 'recolour' | 'paint'
+const workspaceOf = ({ kind }: Layer): Workspace => (kind === 'recolour' ? kind : 'paint')
+
+const OWN_TARGETS: Record<Layer['kind'], Target[]> = { recolour: [], paint: ['protect'], warp: ['protect', 'pins'] }
 
 export const canvasOf = ({ photo, sources }: Scene): Size => withLongSide(sources[photo.source], photo.size)
 
@@ -16,8 +22,15 @@ export const plainScene = (id: string, sources: Scene['sources']): Scene => ({
   sources: { [id]: sources[id] },
 })
 
-/** The picture on which a layer's masks are painted. */
-export const underlying = ({ photo, sources }: Scene, _: Layer): Scene => plainScene(photo.source, sources)
+/** The picture on which a layer's masks and pins lie: the photo, with only the warps beneath that layer. */
+export function underlying({ photo: { source, layers }, sources }: Scene, { id }: Layer): Scene {
+  const beneath = layers.slice(
+    0,
+    layers.findIndex((layer) => layer.id === id),
+  )
+  const photo = { id: source, source, layers: beneath.filter(({ kind }) => kind === 'warp') }
+  return { photo, sources: Object.fromEntries(sourcesOf(photo).map((each) => [each, sources[each]])) }
+}
 
 export const useSelection = defineStore('selection', () => {
   const document = useDocument()
@@ -35,27 +48,42 @@ export const useSelection = defineStore('selection', () => {
   /** Without the gesture in hand. In another workspace there is none, and so nothing is drawn or refined. */
   const scene = computed<Scene | undefined>(() => settled.value && { photo: settled.value, sources: sources.value })
 
-  /** The kind of layer that a reference makes when none is selected. */
-  const kind = ref<Layer['kind']>('recolour')
-  watch(layer, (chosen) => chosen && (kind.value = chosen.kind), { flush: 'sync', immediate: true })
+  /**
+   * A gesture on a layer that the engine can draw quickly enough to follow it. The layers above are left out, as they
+   * would take too long to make again.
+   */
+  const live = computed<Scene | undefined>(() => {
+    const [now, own] = [photo.value, layer.value]
+    if (!settled.value || !now || own?.kind !== 'warp' || layerIn(settled.value) === own) return undefined
+    return { photo: { ...now, layers: now.layers.slice(0, now.layers.indexOf(own) + 1) }, sources: sources.value }
+  })
+
+  /** The workspace, and the kind of layer that a reference makes when none is selected. */
+  const kind = ref<Workspace>('recolour')
+  watch(layer, (chosen) => chosen && (kind.value = workspaceOf(chosen)), { flush: 'sync', immediate: true })
 
   const wanted = ref<Target>('mask')
   const target = computed<Target>(() => {
-    const exists =
-      wanted.value === 'protect'
-        ? layer.value?.kind === 'paint'
-        : layer.value?.regions.some(({ label }) => label === wanted.value)
-    return exists ? wanted.value : 'mask'
+    const own: Target[] = [
+      ...OWN_TARGETS[layer.value?.kind ?? 'recolour'],
+      ...(layer.value?.regions.map(({ label }) => label) ?? []),
+    ]
+    return own.includes(wanted.value) ? wanted.value : 'mask'
   })
+
+  /** Whether a warp's two pictures are in sight, for its pins or for what it holds still. */
+  const shaping = computed(
+    () => layer.value?.kind === 'warp' && Boolean(layer.value.reference) && target.value !== 'mask',
+  )
 
   function select(photoId = photo.value?.id, layerId?: string, aim: Target = 'mask'): void {
     ;[document.focus, wanted.value] = [{ photo: photoId, layer: layerId }, aim]
   }
 
-  function enter(workspace: Layer['kind']): void {
+  function enter(workspace: Workspace): void {
     document.focus = { ...document.focus, detail: undefined }
-    if (layer.value?.kind !== workspace)
-      select(undefined, photo.value?.layers.findLast((each) => each.kind === workspace)?.id ?? NO_LAYER)
+    if (!layer.value || workspaceOf(layer.value) !== workspace)
+      select(undefined, photo.value?.layers.findLast((each) => workspaceOf(each) === workspace)?.id ?? NO_LAYER)
     kind.value = workspace
   }
 
@@ -73,5 +101,5 @@ export const useSelection = defineStore('selection', () => {
     if (layer.value) changePhoto((draft) => recipe(layerIn(draft) as Layer), label)
   }
 
-  return { photo, layer, sources, scene, kind, target, select, enter, changePhoto, changeLayer }
+  return { photo, layer, sources, scene, live, kind, target, shaping, select, enter, changePhoto, changeLayer }
 })

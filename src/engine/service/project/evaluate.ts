@@ -1,5 +1,5 @@
 /** From a photo's stack of layers to its pixels. The studio's views, its exports and `impasto render` all come from here. */
-import { STAGES, type Stage } from '../../../shared/api'
+import { STAGES, type Shapes, type Stage } from '../../../shared/api'
 import { mixingOf, shownLayers, type ShownLayer } from '../../../shared/layers'
 import type { Scene } from '../../../shared/project'
 import { composite, hidesAll } from '../../imaging/compositing'
@@ -7,7 +7,10 @@ import { sampleCoverage } from '../../imaging/coverage'
 import { withLongSide, type Size } from '../../imaging/image'
 import { checkpoint } from '../../media/cancellation'
 import { copyOf, type Picture } from '../../media/picture'
-import { effectOf, type Effect } from './effects'
+import type { Effect, Setting } from './effects/effect'
+import { painting } from './effects/painting'
+import { recolouring } from './effects/recolouring'
+import { warping } from './effects/warping'
 import { portionKey, renderingOf, type Portion, type Rendering, type Workshop } from './rendering'
 import { keyOf } from './results'
 
@@ -18,6 +21,7 @@ export interface Step {
   effect: Rendering
   /** The layer over its content. */
   composite: Rendering
+  shapes?: Shapes
 }
 
 export interface Evaluation {
@@ -27,6 +31,11 @@ export interface Evaluation {
   photo: Rendering
   steps: Step[]
   picture: Rendering
+}
+
+function effectOf({ layer, ...setting }: Setting): Promise<Effect> {
+  if (layer.kind === 'warp') return warping({ ...setting, layer })
+  return layer.kind === 'paint' ? painting({ ...setting, layer }) : recolouring({ ...setting, layer })
 }
 
 function stepOf(layer: ShownLayer, content: Rendering, own: Effect, { assets, results, observer }: Workshop): Step {
@@ -59,11 +68,15 @@ export async function evaluate({ photo: own, sources }: Scene, floor: Stage, wor
     steps: [],
     picture: photo,
   }
+  let plain = photo
   for (const layer of shownLayers(own)) {
     await checkpoint(workshop.observer)
     const { picture: content, canvas } = evaluation
-    const effect = await effectOf({ layer, content, reference: sources[layer.reference], canvas, floor, workshop })
-    const step = stepOf(layer, content, effect, workshop)
+    const setting = { layer, content, plain, reference: sources[layer.reference], canvas, floor, workshop }
+    const effect = await effectOf(setting)
+    const step = { ...stepOf(layer, content, effect, workshop), shapes: effect.shapes }
+    if (layer.kind === 'warp')
+      plain = stepOf(layer, plain, await effectOf({ ...setting, content: plain }), workshop).composite
     evaluation.steps.push(step)
     evaluation.picture = step.composite
     if (STAGES.indexOf(effect.stage) < STAGES.indexOf(evaluation.stage)) evaluation.stage = effect.stage

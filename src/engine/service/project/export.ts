@@ -28,8 +28,10 @@ export function checkExport({ photo, sources }: Scene, path: string, { size }: E
       `The canvas is ${longSide(canvas)} px long. To export at ${size} px, enlarge it in the studio.`,
     )
   const wanted = withLongSide(canvas, size)
-  if (kindOf(path) === '.cube' && shownLayers(photo).some(({ kind }) => kind === 'paint'))
-    throw new InputError('A LUT holds colour but no brushwork. Hide the paint layers to export one.')
+  if (kindOf(path) === '.cube' && shownLayers(photo).some(({ kind }) => kind !== 'recolour'))
+    throw new InputError(
+      'A LUT holds colour but no brushwork or shape. Hide all but the recolour layers to export one.',
+    )
   if (!['.cube', '.psd'].includes(kindOf(path))) checkFormat(path, wanted)
   return wanted
 }

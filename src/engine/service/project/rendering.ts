@@ -1,9 +1,9 @@
 /** A picture that is known by what it is made of, and of which only the part that is asked for is ever computed. */
 import type { Observer } from '../../../shared/job'
 import type { Source } from '../../../shared/project'
-import type { Cutout, Size } from '../../imaging/image'
-import { withDepth, type Picture } from '../../media/picture'
-import { resizePicture } from '../../media/pipeline'
+import { wholeOf, type Cutout, type Size } from '../../imaging/image'
+import { copyOf, withDepth, type Picture } from '../../media/picture'
+import { resizePicture, type Scalable } from '../../media/pipeline'
 import { readPicture } from '../../media/read-picture'
 import type { Runtime } from '../../nn/runtime'
 import type { Assets } from './assets'
@@ -38,6 +38,11 @@ export async function portionOf(picture: Picture, { size, area, deep }: Portion)
   const resized = await resizePicture(picture, size, area)
   return deep ? withDepth(resized, true) : resized
 }
+
+export const scalableOf = (rendering: Rendering): Scalable => ({
+  ...rendering,
+  at: async (size) => copyOf(await rendering.at(wholeOf(size))),
+})
 
 export function decoded(source: Source, { assets, results, observer }: Workshop): Promise<Picture> {
   return results.remember(source.hash, async () => readPicture(source.name, observer, await assets.contentsOf(source)))

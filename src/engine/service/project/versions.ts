@@ -4,7 +4,10 @@ import { InputError } from '../../../shared/errors'
 import { Project } from '../../../shared/project'
 
 /** The first takes version 1 to version 2. Each version has a saved project in `tests/fixtures/projects`. */
-const MIGRATIONS: ((project: unknown) => unknown)[] = []
+const MIGRATIONS: ((project: unknown) => unknown)[] = [
+  // Version 2 only adds kinds of layer.
+  (project) => project,
+]
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1
 

@@ -1,7 +1,7 @@
 /** Sends each of the window's jobs to its lane, so that a draft never waits behind a painting. */
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { JobCalls, JobEvents, Jobs, Model } from '../../../shared/api'
+import { MODELS, type JobCalls, type JobEvents, type Jobs, type Model } from '../../../shared/api'
 import { shownLayers } from '../../../shared/layers'
 import type { DeviceName } from '../../../shared/parameters'
 import type { ReliefScene, Scene } from '../../../shared/project'
@@ -42,7 +42,10 @@ function modelsFor(lane: LaneName, scene: Scene | ReliefScene): Model[] {
   if (lane === 'select') return ['dinov2']
   const isFinishing = lane === 'refine' || lane === 'export'
   if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
-  return shownLayers(scene.photo).flatMap(({ kind }): Model[] => (kind === 'paint' || isFinishing ? ['vgg16'] : []))
+  return shownLayers(scene.photo).flatMap(({ kind }): Model[] => {
+    if (kind === 'warp') return [...MODELS]
+    return kind === 'paint' || isFinishing ? ['vgg16'] : []
+  })
 }
 
 export class Dispatcher {

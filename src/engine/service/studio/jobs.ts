@@ -8,7 +8,7 @@ import { wholeOf } from '../../imaging/image'
 import { checkOutputs } from '../../media/files'
 import { sheetOf } from '../../media/sheets'
 import { linksOf } from '../project/archive'
-import { sketchOf } from '../project/effects'
+import { sketchOf } from '../project/effects/effect'
 import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
@@ -43,8 +43,8 @@ export function jobsIn(workshop: Workshop): Jobs {
         return key
       }
       const drawing: Drawing = { stage, photo: await send(photo), layers: [], sheets }
-      for (const { layer, effect, composite } of steps)
-        drawing.layers.push({ id: layer.id, effect: await send(effect), composite: await send(composite) })
+      for (const { layer, effect, composite, shapes } of steps)
+        drawing.layers.push({ id: layer.id, effect: await send(effect), composite: await send(composite), shapes })
       // Ready for the next layer, which a bare photo is about to be given.
       if (steps.length === 0) await sketchOf(picture)
       return drawing

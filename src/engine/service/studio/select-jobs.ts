@@ -2,8 +2,6 @@
 import type { Jobs, Selectable } from '../../../shared/api'
 import type { ReliefScene, Scene } from '../../../shared/project'
 import { coveragesOf, maskOfImage, REGION_SIDE } from '../../imaging/coverage'
-import { wholeOf, type Size } from '../../imaging/image'
-import type { Picture } from '../../media/picture'
 import { scalable } from '../../media/pipeline'
 import { sourceKind } from '../../relief/source'
 import { clickable, territoryOf, type Clickable } from '../../select/click'
@@ -12,7 +10,7 @@ import { survey, type Survey } from '../../select/survey'
 import { automaticMask, surveyShape } from '../automatic'
 import { evaluate } from '../project/evaluate'
 import { reliefStages, type ReliefStages } from '../project/relief'
-import type { Workshop } from '../project/rendering'
+import { scalableOf, type Workshop } from '../project/rendering'
 
 export function selectJobsIn(workshop: Workshop): Pick<Jobs, 'study' | 'select' | 'findRegions' | 'findParts'> {
   const { results, runtime, observer } = workshop
@@ -32,8 +30,7 @@ export function selectJobsIn(workshop: Workshop): Pick<Jobs, 'study' | 'select' 
       return { key: shape.key, make: async () => surveyShape(await shape.get(), runtime, observer) }
     }
     const { picture } = await evaluate(subject, 'draft', workshop)
-    const at = (size: Size): Promise<Picture> => picture.at(wholeOf(size))
-    return { key: picture.key, make: () => survey({ ...picture, at }, runtime, observer) }
+    return { key: picture.key, make: () => survey(scalableOf(picture), runtime, observer) }
   }
 
   async function studied<Result extends object>(

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { floatLayers } from '../../src/engine/nn/convnet'
 import { gradients } from '../../src/engine/nn/gradient'
 import { ANY, constant, input } from '../../src/engine/nn/graph'
+import { convolution } from '../../src/engine/nn/learning-layers'
 import { moments } from '../../src/engine/nn/moments'
 import * as ops from '../../src/engine/nn/ops'
 import { openSession } from '../../src/engine/nn/session'
@@ -102,6 +103,18 @@ describe('gradient rules against finite differences', () => {
     const filter = { inputs: 2, outputs: 3, weights: noise(54, 3), bias: noise(3, 4), ranges: [] }
     return check((x) => floatLayers.convolve(x, filter, padding), [[1, 2, 4, 5]], 2, [2, 3])
   })
+
+  test.each([1, 9])('a learning convolution of %i taps, in its input and its weights', (taps) =>
+    check(
+      convolution,
+      [
+        [2, 4, 4, 2],
+        [2 * taps + 1, 3],
+      ],
+      1,
+      [],
+    ),
+  )
 
   test('max pooling', () => check(floatLayers.pool, [[1, 2, 4, 6]], 1, [2, 3]))
 

@@ -57,7 +57,7 @@ function convolution(x: Tensor, from: Coding, weights: Rounded, to: Coding, padd
   return node(
     'com.microsoft.QLinearConv',
     [x, from.step, byte(from.zero), ...filter, to.step, byte(to.zero), bias],
-    { shape: [1, ANY, ANY, weights.steps.length] },
+    { shape: [x.shape[0], ANY, ANY, weights.steps.length] },
     { channels_last: 1, pads: paddedBy(padding) },
   )
 }

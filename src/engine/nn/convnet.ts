@@ -16,7 +16,7 @@ export interface Filter {
 
 /** Each implementation keeps activations in the layout and type that it runs quickest. */
 export interface Layers {
-  /** From 1 x height x width x RGB, in 0..1. */
+  /** From count x height x width x RGB, in 0..1. */
   enter(image: Tensor): Tensor
   /** With `padding` zeros on each side, then a ReLU. */
   convolve(x: Tensor, filter: Filter, padding: 0 | 1): Tensor
@@ -42,9 +42,9 @@ export function reversed({ inputs, outputs, weights }: Pick<Filter, 'inputs' | '
   return result
 }
 
-const planes = (channels: number): Shape => [1, channels, ANY, ANY]
+export const planes = (channels: number, count = 1): Shape => [count, channels, ANY, ANY]
 
-function doubled(x: Tensor): Tensor {
+export function doubled(x: Tensor): Tensor {
   const nearest = { mode: 'nearest', nearest_mode: 'floor', coordinate_transformation_mode: 'asymmetric' }
   return node('Resize', [x, undefined, constant(Float32Array.of(1, 1, 2, 2))], {}, nearest)
 }
@@ -55,7 +55,7 @@ export const floatLayers: Layers = {
   convolve(x, filter, padding) {
     const { inputs, outputs } = filter
     const parameters = [constant(filter.weights, [outputs, inputs, 3, 3]), constant(filter.bias)]
-    const y = node('Conv', [x, ...parameters], { shape: planes(outputs) }, { pads: paddedBy(padding) })
+    const y = node('Conv', [x, ...parameters], { shape: planes(outputs, x.shape[0]) }, { pads: paddedBy(padding) })
     return relu(
       differentiable(y, [x], (gradient) => {
         const weights = constant(reversed(filter), [inputs, outputs, 3, 3])
@@ -65,7 +65,7 @@ export const floatLayers: Layers = {
   },
 
   pool(x) {
-    const y = node('MaxPool', [x], { shape: planes(x.shape[1]) }, POOL_WINDOW)
+    const y = node('MaxPool', [x], { shape: planes(x.shape[1], x.shape[0]) }, POOL_WINDOW)
     return differentiable(y, [x], (gradient) => {
       const isMaximum = cast(node('Equal', [x, doubled(y)], { type: 'bool' }), 'float32')
       return [mul(doubled(gradient), isMaximum)]

@@ -72,6 +72,9 @@ export function toOnnx(outputs: Readonly<Record<string, Tensor>>): Model {
 
   graph.writeVarintField(1, IR_VERSION)
   for (const [domain, version] of Object.entries(OPSETS)) {
+    // A model of standard operators names no other domain, so that any runtime will load it.
+    if (!tensors.some(({ source }) => !domain || (source.kind === 'operation' && source.operator.startsWith(domain))))
+      continue
     message(8, () => {
       graph.writeStringField(1, domain)
       graph.writeVarintField(2, version)

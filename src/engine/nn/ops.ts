@@ -1,6 +1,6 @@
 /** The differentiable operators. Each states its gradient rule beside it, in terms of the others. */
 import { ANY, constant, differentiable, integers, node, scalar, type Shape, type Tensor } from './graph'
-import { cast, countOf, filledLike, shapeOf } from './plumbing'
+import { cast, concatenate, countOf, filledLike, shapeOf } from './plumbing'
 
 type Operand = Tensor | number
 const lift = (value: Operand): Tensor => (typeof value === 'number' ? scalar(value) : value)
@@ -123,12 +123,10 @@ export function pad(x: Tensor, axis: number, before: number, after: number): Ten
 export function replicateEnds(x: Tensor, axis: number): Tensor {
   const ends = (of: Tensor): Tensor[] =>
     [0, -1].map((index) => node('Gather', [of, integers([index])], { shape: of.shape.with(axis, 1) }, { axis }))
-  const join = (parts: Tensor[], shape: Shape): Tensor =>
-    node('Concat', [parts[0], ...parts.slice(1)], { shape }, { axis })
   const [first, last] = ends(x)
-  return differentiable(join([first, x, last], resized(x, axis, 2)), [x], (gradient) => {
+  return differentiable(concatenate([first, x, last], axis), [x], (gradient) => {
     const [outer, inner] = [ends(gradient), ends(trim(gradient, axis, 1, 1))]
-    return [join([add(outer[0], inner[0]), trim(gradient, axis, 2, 2), add(outer[1], inner[1])], x.shape)]
+    return [concatenate([add(outer[0], inner[0]), trim(gradient, axis, 2, 2), add(outer[1], inner[1])], axis)]
   })
 }
 

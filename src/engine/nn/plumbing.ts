@@ -24,3 +24,9 @@ export function countOf(x: Tensor, axes: readonly number[]): Tensor {
 export function filledLike(x: Tensor, value: Tensor): Tensor {
   return node('Expand', [value, shapeOf(x)], { shape: x.shape })
 }
+
+export function concatenate([first, ...rest]: readonly Tensor[], axis: number): Tensor {
+  const lengths = [first, ...rest].map(({ shape }) => shape[axis])
+  const length = lengths.includes(ANY) ? ANY : lengths.reduce((a, b) => a + b)
+  return node('Concat', [first, ...rest], { shape: first.shape.with(axis, length) }, { axis })
+}

@@ -11,6 +11,8 @@ import { openSession, type Feeds, type Results, type Session } from './session'
 export interface Program<Name extends string> {
   /** Programs with one key build one graph. */
   key: string
+  /** Set if its convolutions are in float32 on every device, and so always gain from being rewritten. */
+  rewrite?: true
   build(layers: Layers, observer: Observer): Promise<Record<Name, Tensor>>
 }
 
@@ -42,7 +44,9 @@ export class Runtime {
     const kept = this.sessions.get(key)
     const outputs = kept ? undefined : await program.build(device.layers, observer)
     try {
-      const session = kept ?? (await this.open(outputs as Record<Name, Tensor>, device))
+      const session =
+        kept ??
+        (await this.open(outputs as Record<Name, Tensor>, { ...device, rewrite: program.rewrite ?? device.rewrite }))
       this.sessions.delete(key)
       this.sessions.set(key, session)
       await this.release(SESSIONS_KEPT)

@@ -66,29 +66,36 @@ export async function runBatch(
   const method = await prepare()
 
   const outcomes: Outcome[] = []
-  for (const [index, photo] of photos.entries()) {
-    const [start, output, reading] = [performance.now(), outputs[index], next as Promise<Picture>]
-    const place = photos.length > 1 ? `${index + 1}/${photos.length} ${parse(photo).base}: ` : ''
-    const own: Observer = {
-      ...observer,
-      progress: (progress) => observer.progress?.({ ...progress, stage: place + progress.stage }),
-    }
-    next = readAhead(index + 1)
+  const conclude = async (index: number, start: number, making: Promise<Picture>, own: Observer): Promise<void> => {
+    const [photo, output] = [photos[index], outputs[index]]
     try {
-      const result = await method(await reading, photo, own)
+      const result = await making
       await writePicture(output, result, request.keepLocation, own)
-      outcomes.push({
-        photo,
-        output,
-        width: result.width,
-        height: result.height,
-        seconds: (performance.now() - start) / 1000,
-      })
+      const { width, height } = result
+      outcomes.push({ photo, output, width, height, seconds: (performance.now() - start) / 1000 })
     } catch (error) {
       if (!(error instanceof InputError)) throw error
       outcomes.push({ photo, error })
     }
     observer.outcome?.(outcomes[index])
   }
+
+  // And each result is encoded while the work after it runs.
+  let concluding = Promise.resolve()
+  for (const [index, photo] of photos.entries()) {
+    const [start, reading] = [performance.now(), next as Promise<Picture>]
+    const place = photos.length > 1 ? `${index + 1}/${photos.length} ${parse(photo).base}: ` : ''
+    const own: Observer = {
+      ...observer,
+      progress: (progress) => observer.progress?.({ ...progress, stage: place + progress.stage }),
+    }
+    next = readAhead(index + 1)
+    const making = reading.then((picture) => method(picture, photo, own))
+    const [made] = await Promise.allSettled([making, concluding])
+    await concluding
+    concluding = conclude(index, start, making, own)
+    if (made.status === 'rejected') await concluding
+  }
+  await concluding
   return outcomes
 }

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [looks] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,6 +7,7 @@ import { quickest, surveyDevices } from '../src/engine/nn/devices'
 import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
 import { prepareInputs } from './inputs'
+import { benchLooks } from './looks'
 import { benchRelief } from './relief'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
@@ -34,6 +35,7 @@ try {
   for (const device of devices) {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
+    passes.push(await benchLooks(inputs, device, wanted))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))

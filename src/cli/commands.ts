@@ -1,7 +1,9 @@
 /** The commands and their flags. Each loads the engine only when it runs, and only the part that it needs. */
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
+import { InputError } from '../shared/errors'
 import { EXPORT, PAINT, RECOLOUR, RUN, settingsFrom, type Parameters } from '../shared/parameters'
+import { addLookCommands, lookOption, paintByLook, recolourByLook } from './look-commands'
 import { addParameters } from './options'
 import { addReliefCommand } from './relief-command'
 import { reportBatch, type Report } from './report'
@@ -25,6 +27,7 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     overPhotos('recolour', "give photos a reference's colour and light")
       .alias('recolor')
       .option('--style <image>', 'the reference photo')
+      .addOption(lookOption())
       .option('--stylized <image>', "another tool's result, to be made photographic; in place of --style")
       .option('--mask <image>', 'regions painted on the photo')
       .option('--style-mask <image>', 'the same regions painted on the reference')
@@ -32,6 +35,7 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     RECOLOUR,
   ).action(async (photos: string[], flags: Flags) => {
     const request = { ...flags, photos, ...settingsFrom({ ...RECOLOUR, ...RUN }, flags) }
+    if (typeof flags.look === 'string') return finish(await recolourByLook({ ...request, look: flags.look }, terminal))
     const { recolourFiles } = await import('../engine/service/recolour-job')
     finish(
       await reportBatch(terminal, request.device, (runtime, observer) => recolourFiles(request, runtime, observer)),
@@ -40,7 +44,8 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
 
   withSettings(
     overPhotos('paint', "paint photos in an exemplar's texture")
-      .requiredOption('--style <image>', 'the exemplar; repeat it to blend several', collect)
+      .option('--style <image>', 'the exemplar; repeat it to blend several', collect)
+      .addOption(lookOption())
       .option('--weight <number>', "each exemplar's share of a blend, in the same order", collect)
       .option('--mask <image>', 'regions painted on the photo')
       .option('--style-mask <image>', 'the same regions painted on each exemplar, in the same order', collect)
@@ -56,10 +61,14 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
       styleMasks,
       ...settingsFrom({ ...PAINT, ...RUN }, flags),
     }
+    if (typeof flags.look === 'string') return finish(await paintByLook({ ...request, look: flags.look }, terminal))
+    if (styles.length === 0)
+      throw new InputError('Give either --style, an exemplar, or --look, a look that was learnt.')
     const { paintFiles } = await import('../engine/service/paint-job')
     finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
   })
 
+  addLookCommands(program, terminal, finish)
   addReliefCommand(program, terminal, finish)
 
   const RENDER = { ...EXPORT, ...RUN }

@@ -1,8 +1,11 @@
 /** What a job shows while it runs. All of it goes to standard error, so that standard output can be piped. */
 import type { Observer, Progress } from '../shared/job'
 import { duration } from '../shared/titles'
+import { pictureLines, type Preview } from './picture-lines'
 
 const BAR_WIDTH = 24
+/** The most lines that a preview takes. */
+const PREVIEW_ROWS = 20
 const { stderr } = process
 
 /** File names are users' text: they may not move the cursor or recolour the terminal. */
@@ -18,6 +21,7 @@ export class Terminal implements Observer {
   readonly notes: string[] = []
   private shownAt = performance.now()
   private barShown = false
+  private previewRows = 0
 
   /** A terminal gets a live bar; a log gets a line every few seconds. */
   progress = (progress: Progress): void => {
@@ -31,6 +35,16 @@ export class Terminal implements Observer {
     )
   }
 
+  /** Only a terminal with all colours can show one. Each is drawn over the last. */
+  readonly preview =
+    stderr.isTTY && stderr.getColorDepth() === 24
+      ? (image: Preview): void => {
+          const lines = pictureLines(image, stderr.columns || 80, Math.min(PREVIEW_ROWS, (stderr.rows || 24) - 2))
+          stderr.write(`\r${'\x1b[A'.repeat(this.previewRows)}\x1b[J${lines.map((line) => `${line}\n`).join('')}`)
+          this.previewRows = lines.length
+        }
+      : undefined
+
   note = (message: string): void => {
     if (this.notes.includes(message)) return
     this.notes.push(message)
@@ -40,5 +54,6 @@ export class Terminal implements Observer {
   say(line: string): void {
     stderr.write(`${this.barShown ? '\r\x1b[K' : ''}${printable(line)}\n`)
     this.barShown = false
+    this.previewRows = 0
   }
 }

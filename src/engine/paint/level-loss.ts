@@ -17,7 +17,7 @@ export const tapsFor = ({ level, palette }: Work, labels?: LabelMap): Tap[] =>
   tapsOf(TEXTURE_LAYERS.slice(0, level.depth), labels && palette.regions.count)
 
 /** Each block counts a quarter of the one before, and together they count about 1. */
-const weightOf = ({ layer }: Tap): number => 0.75 / strideOf(layer) ** 2
+export const weightOf = ({ layer }: Tap): number => 0.75 / strideOf(layer) ** 2
 
 /** In a pyramid, only the size nearest `FORM_SPAN` holds the content. The others are left free for the texture. */
 const holds = ({ content, pyramid }: Level, size: Size): boolean =>

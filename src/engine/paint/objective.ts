@@ -4,7 +4,7 @@
  */
 import { gradients } from '../nn/gradient'
 import { ANY, differentiable, input, scalar, type Tensor } from '../nn/graph'
-import { pulled, pullOf, type Pull } from '../nn/moments'
+import { pulled, pullOf, type Moments, type Pull } from '../nn/moments'
 import { add, mean, mul, square, sub } from '../nn/ops'
 import { countOf } from '../nn/plumbing'
 import { toFloat } from '../nn/quantised'
@@ -23,8 +23,21 @@ const keyOf = (taps: readonly Tap[]): string => taps.map((tap) => nameOf(tap, ''
 function onPixels(image: Tensor): Tensor {
   return mul(
     add(mul(roughness(image), SMOOTHNESS), mul(mean(square(overflow(image))), IN_RANGE)),
-    countOf(image, [1, 2]),
+    countOf(image, [0, 1, 2]),
   )
+}
+
+/** `ours` are the moments of `image` at `taps`. `held` are its features at the content layer, if the content is held. */
+export function paintingLoss(image: Tensor, taps: readonly Tap[], ours: readonly Moments[], held?: Tensor): Tensor {
+  const terms = taps.map((tap, index) => {
+    const whitening = targetFor(nameOf(tap, 'whitening'), ours[index].covariance)
+    return weighted(nameOf(tap, 'weight'), textureDistance(ours[index], targetMoments(tap), whitening))
+  })
+  if (held) {
+    const error = square(sub(toFloat(held), targetFor('content', held)))
+    terms.push(mean(mul(error, input('content weights', [ANY, 1]))))
+  }
+  return total([...terms, onPixels(image)])
 }
 
 const PULL_PARTS = ['centre', 'matrix', 'offset'] as const
@@ -38,15 +51,7 @@ export function lossProgram(taps: readonly Tap[], content: boolean, pulls: boole
       const features = await vgg16(image, layers, backbone, observer)
       const rows = taps.map((tap) => rowsAt(features, tap))
       const ours = taps.map((tap, index) => momentsAt(features, tap, rows[index]))
-      const terms = taps.map((tap, index) => {
-        const whitening = targetFor(nameOf(tap, 'whitening'), ours[index].covariance)
-        return weighted(nameOf(tap, 'weight'), textureDistance(ours[index], targetMoments(tap), whitening))
-      })
-      if (content) {
-        const held = toFloat(features[CONTENT_LAYER])
-        terms.push(mean(mul(square(sub(held, targetFor('content', held))), input('content weights', [ANY, 1]))))
-      }
-      const loss = total([...terms, onPixels(image)])
+      const loss = paintingLoss(image, taps, ours, content ? features[CONTENT_LAYER] : undefined)
       const [gradient, ...toMoments] = gradients(loss, [image, ...ours.flatMap((each) => [each.mean, each.covariance])])
 
       const outputs: Record<string, Tensor> = { loss, gradient }

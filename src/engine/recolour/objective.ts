@@ -76,14 +76,14 @@ function calmAreas(photo: Image, weight: number): Image {
   return { ...photo, data: photo.data.map((_, at) => weights[Math.floor(at / 3)]) }
 }
 
-/** The loss of an image the size of `photo` and `start`, which are the photo and its result so far at a working size. */
-export async function photographicLoss(
+/** All that the loss is fed but the image. `photo` and `start` are the photo and its result so far at a working size. */
+export async function photographicFeeds(
   problem: Problem,
   photo: Image,
   start: Image,
   styleLayers: readonly Layer[],
   weights: Weights,
-): Promise<Objective> {
+): Promise<Feeds> {
   const { regions, seed, runtime, observer } = problem
   const taps = tapsOf(styleLayers, regions.matched)
   const reference = resize(problem.reference.image, workingSize(problem.reference.image, areaOf(photo)))
@@ -113,8 +113,13 @@ export async function photographicLoss(
     const share = theirShares[index] > 0 ? ourShares[index] : 0
     feeds[nameOf(tap, 'weight')] = scalarValue((weights.style * share) / styleLayers.length)
   })
+  return feeds
+}
 
-  const program = lossProgram(styleLayers, regions.matched)
+/** The loss of an image the size of `photo` and `start`. */
+export async function photographicLoss(...given: Parameters<typeof photographicFeeds>): Promise<Objective> {
+  const [{ regions, runtime, observer }, photo, , styleLayers] = given
+  const [feeds, program] = [await photographicFeeds(...given), lossProgram(styleLayers, regions.matched)]
   return async (data) => {
     const { loss, gradient } = await runtime.run(
       program,

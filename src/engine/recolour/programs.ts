@@ -1,4 +1,6 @@
 /** The photographic loss (Wang 2020, eq. 3.6) as a graph, with terms for colour and against halos and blotches. */
+import type { Observer } from '../../shared/job'
+import type { Layers } from '../nn/convnet'
 import { gradients } from '../nn/gradient'
 import { ANY, constant, input, type Tensor } from '../nn/graph'
 import { add, div, gatherRows, matmul, mean, reshape, square } from '../nn/ops'
@@ -76,18 +78,28 @@ export function targetsProgram(styleLayers: readonly Layer[], regions: number): 
   }
 }
 
+export async function recolouringLoss(
+  image: Tensor,
+  styleLayers: readonly Layer[],
+  regions: number,
+  layers: Layers,
+  observer: Observer,
+): Promise<Tensor> {
+  const [features, pixels] = [await vgg16(image, styleLayers, layers, observer), reshape(image, [ANY, 3])]
+  return total([
+    ...tapsOf(styleLayers, regions).map((tap) => styleTerm(features, tap)),
+    ...SIMILARITY_LAYERS.flatMap((layer) => likenessTerms(features, layer)),
+    ...Array.from({ length: regions }, (_, region) => colourTerm(pixels, region)),
+    ...photographTerms(image),
+  ])
+}
+
 export function lossProgram(styleLayers: readonly Layer[], regions: number): Program<'loss' | 'gradient'> {
   return {
     key: `photographic loss ${styleLayers.join()} ${regions}`,
     async build(layers, observer) {
       const image = imageInput()
-      const [features, pixels] = [await vgg16(image, styleLayers, layers, observer), reshape(image, [ANY, 3])]
-      const loss = total([
-        ...tapsOf(styleLayers, regions).map((tap) => styleTerm(features, tap)),
-        ...SIMILARITY_LAYERS.flatMap((layer) => likenessTerms(features, layer)),
-        ...Array.from({ length: regions }, (_, region) => colourTerm(pixels, region)),
-        ...photographTerms(image),
-      ])
+      const loss = await recolouringLoss(image, styleLayers, regions, layers, observer)
       return { loss, gradient: gradients(loss, [image])[0] }
     },
   }

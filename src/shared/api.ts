@@ -1,5 +1,6 @@
 /** What the studio's window may ask of the engine, and what the engine tells it meanwhile. */
 import type { Progress } from './job'
+import type { LearnSettings } from './looks'
 import type { ExportSettings } from './parameters'
 import type { Project, ReliefScene, Scene, Source, Sources } from './project'
 import type { Pin, Place } from './warp'
@@ -131,6 +132,17 @@ export const SAMPLES = {
 } as const
 export type SampleName = (typeof SAMPLES)[keyof typeof SAMPLES][number]
 
+export interface ShelvedLook {
+  /** Its size is its thumbnail's. */
+  source: Source
+  credit: string
+  photographic: boolean
+  /** False for those that come with Impasto. */
+  own: boolean
+}
+
+export type Lesson = LearnSettings & Record<'name' | 'credit', string>
+
 export interface FileCalls {
   welcome(): Promise<Welcome>
   linkSource(path: string): Promise<Source>
@@ -144,6 +156,12 @@ export interface FileCalls {
   autosave(work: Work): Promise<void>
   recover(id: string): Promise<Work>
   discardRecovery(id: string): Promise<void>
+
+  listLooks(): Promise<ShelvedLook[]>
+  /** Takes a look that was linked or embedded. */
+  shelveLook(source: Source): Promise<void>
+  shareLook(source: Source, path: string): Promise<void>
+  removeLook(hash: string): Promise<void>
 
   keepMask(id: string, coverage: Coverage): Promise<void>
   loadMask(id: string): Promise<Coverage>
@@ -169,6 +187,9 @@ export interface Jobs {
   /** Returns the file's path. */
   export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
 
+  /** From the scenes' own photos, without their layers. The look is put on the shelf. */
+  learn(exemplar: Scene, photos: Scene[], lesson: Lesson): Promise<void>
+
   /** Gets ready for clicks. */
   study(picture: Selectable): Promise<void>
   /** What a click adds, or takes away. */
@@ -192,9 +213,11 @@ export interface Jobs {
 export interface JobCalls {
   run<Name extends keyof Jobs>(ticket: string, name: Name, ...args: Parameters<Jobs[Name]>): ReturnType<Jobs[Name]>
   cancel(ticket: string): void
+  /** Asks a job that can end early, with what it has, to do so. */
+  finish(ticket: string): void
 }
 
-/** A glimpse is a layer's effect so far, small. That of a recolouring is half of its change, about mid-grey. */
+/** A glimpse is a layer's effect so far, small, or a look's. That of a recolouring is half of its change, about mid-grey. */
 export type Report = { progress: Progress } | { note: string } | { glimpse: Sheet; layer: string }
 
 export interface JobEvents {

@@ -49,6 +49,12 @@ export type ShownLayer = Layer & { reference: string }
 export const shownLayers = ({ layers }: Photo): ShownLayer[] =>
   layers.filter((layer): layer is ShownLayer => layer.visible && layer.reference !== undefined)
 
+/** Why a photo's layers cannot be exported as a LUT, if they cannot. */
+export const lutFault = (photo: Photo): string | undefined =>
+  shownLayers(photo).some(({ kind }) => kind !== 'recolour')
+    ? 'A LUT holds colour but no brushwork or shape. Hide the paint and warp layers to export one.'
+    : undefined
+
 export type PairedRegion = Pick<Region, 'label'> & Record<'onPhoto' | 'onReference', string>
 
 /** A region counts once it is painted on both pictures. */

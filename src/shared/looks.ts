@@ -20,4 +20,7 @@ export const LOOK = { strength, brushSize, photoColours, seed } as const satisfi
 export type LearnSettings = Settings<typeof LEARN>
 export type LookSettings = Settings<typeof LOOK>
 
+/** By its name. In a project, a look is a reference like any other. */
+export const isLook = (name: string): boolean => /\.look$/i.test(name)
+
 export const LOOK_LIMITS = { photos: 64, nameLength: 80, creditLength: 400, bytes: 16e6 }

@@ -13,12 +13,12 @@ const Side = z.int().positive()
 export const settingsSchema = <Declared extends Parameters>(declared: Declared): z.ZodType<Settings<Declared>> =>
   z.looseObject({}).transform((given) => settingsFrom(declared, given))
 
-/** A picture or mesh file. One without a `path` was pasted or packed, and travels inside the project. */
+/** A picture, mesh or look file. One without a `path` was pasted or packed, and travels inside the project. */
 export const Source = z.object({
   name: Name,
   /** SHA-256 of the file. */
   hash: z.hex().length(64),
-  /** A mesh has 1 for both. */
+  /** A mesh has 1 for both, and a look those of its thumbnail. */
   width: Side,
   height: Side,
   path: z.string().optional(),

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Ban, CircleAlert, CircleCheck, Clock, ListChecks, LoaderCircle, RotateCcw, X } from '@lucide/vue'
 import { PopoverContent, PopoverRoot, PopoverTrigger } from 'reka-ui'
+import SheetCanvas from '../canvas/SheetCanvas.vue'
 import IconButton from '../ui/IconButton.vue'
 import { isPending, useJobs, type Job } from './jobs'
 import { progressInWords } from './progress'
@@ -45,12 +46,18 @@ const detailOf = ({ state, progress, outcome }: Job): string =>
             >
             <progress v-if="job.state === 'running'" :value="job.progress?.done ?? 0" :aria-label="job.title" />
             <span class="muted prose">{{ detailOf(job) }}</span>
+            <template v-if="job.glimpse && job.state === 'running'">
+              <SheetCanvas class="glimpse" :sheet="job.glimpse" />
+              <button class="button" title="Stop here, and keep what it has learnt" @click="job.finisher?.abort()">
+                Good enough
+              </button>
+            </template>
           </div>
           <IconButton v-if="isPending(job)" :icon="X" label="Cancel" @click="jobs.cancel(job)" />
           <IconButton v-else-if="job.state !== 'done'" :icon="RotateCcw" label="Retry" @click="jobs.retry(job)" />
         </li>
       </ul>
-      <p v-else class="muted empty">Exports are listed here while you go on working.</p>
+      <p v-else class="muted empty">Exports, and looks being learnt, are listed here while you go on working.</p>
     </PopoverContent>
   </PopoverRoot>
 </template>
@@ -79,6 +86,12 @@ const detailOf = ({ state, progress, outcome }: Job): string =>
     & progress {
       margin: 2px 0;
     }
+  }
+  & .glimpse {
+    width: 100%;
+    max-height: 220px;
+    margin: 4px 0;
+    object-fit: contain;
   }
   & .state {
     color: var(--muted);

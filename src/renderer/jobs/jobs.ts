@@ -1,6 +1,7 @@
-/** Exports, done one at a time. The list is held in the window, so it outlives the engine. */
+/** Exports one at a time, and beside them looks being learnt one at a time. The list is held in the window, so it outlives the engine. */
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
+import type { Sheet } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
 import { fileNameOf } from '../../shared/titles'
@@ -14,9 +15,15 @@ export interface Job {
   progress?: Progress
   /** The path that was written, or the reason why none was. */
   outcome?: string
-  /** Returns the path. */
+  /** It then has a queue of its own, shows its progress as a picture, and can be ended early. */
+  learning?: boolean
+  glimpse?: Sheet
+  /** What to say when it is done, if not the file's name. */
+  farewell?: string
+  /** Returns the outcome. */
   run(watcher: Required<Watcher>): Promise<string>
   controller?: AbortController
+  finisher?: AbortController
 }
 
 export const isPending = ({ state }: Job): boolean => state === 'waiting' || state === 'running'
@@ -26,19 +33,24 @@ export const useJobs = defineStore('jobs', () => {
   const list = shallowRef<Job[]>([])
   const shown = shallowRef(false)
 
+  const queueOf = (learning?: boolean): Job[] => list.value.filter((job) => job.learning === learning)
+
   async function perform(job: Job): Promise<void> {
     const { signal } = (job.controller = new AbortController())
-    ;[job.state, job.progress] = ['running', undefined]
+    ;[job.state, job.progress, job.finisher] = ['running', undefined, new AbortController()]
     try {
       job.outcome = await job.run({
         signal,
+        enough: job.finisher.signal,
         onReport(report) {
           if ('progress' in report) job.progress = report.progress
+          if ('glimpse' in report) job.glimpse = report.glimpse
           if ('note' in report) notices.note(report.note)
         },
       })
       job.state = 'done'
-      if (!shown.value && !list.value.some(isPending)) notices.note(`Exported ${fileNameOf(job.outcome)}`)
+      if (!shown.value && !queueOf(job.learning).some(isPending))
+        notices.note(job.farewell ?? `Exported ${fileNameOf(job.outcome)}`)
     } catch (error) {
       ;[job.state, job.outcome] = signal.aborted ? ['cancelled', undefined] : ['failed', messageOf(error)]
       if (!signal.aborted) shown.value = true
@@ -46,12 +58,17 @@ export const useJobs = defineStore('jobs', () => {
   }
 
   function advance(): void {
-    const next = list.value.find(({ state }) => state === 'waiting')
-    if (next && !list.value.some(({ state }) => state === 'running')) void perform(next).then(advance)
+    for (const queue of [queueOf(), queueOf(true)]) {
+      const next = queue.find(({ state }) => state === 'waiting')
+      if (next && !queue.some(({ state }) => state === 'running')) void perform(next).then(advance)
+    }
   }
 
-  function add(title: string, run: Job['run']): void {
-    list.value = [...list.value, shallowReactive<Job>({ id: crypto.randomUUID(), title, run, state: 'waiting' })]
+  function add(title: string, run: Job['run'], more: Pick<Job, 'learning' | 'farewell'> = {}): void {
+    list.value = [
+      ...list.value,
+      shallowReactive<Job>({ id: crypto.randomUUID(), title, run, ...more, state: 'waiting' }),
+    ]
     shown.value = true
     advance()
   }

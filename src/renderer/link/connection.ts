@@ -61,11 +61,13 @@ export const engine = new Proxy({} as FileCalls, {
 
 export interface Watcher {
   signal?: AbortSignal
+  /** Asks a job that can end early, with what it has, to do so. */
+  enough?: AbortSignal
   onReport?: (report: Report) => void
 }
 
 export function runJob<Name extends keyof Jobs>(
-  { signal, onReport }: Watcher,
+  { signal, enough, onReport }: Watcher,
   name: Name,
   ...args: Parameters<Jobs[Name]>
 ): ReturnType<Jobs[Name]> {
@@ -76,11 +78,14 @@ export function runJob<Name extends keyof Jobs>(
       listeners.delete(ticket)
       line.cancel(ticket).catch(() => {})
     }
+    const finish = (): void => void line.finish(ticket).catch(() => {})
     listeners.set(ticket, onReport)
+    enough?.addEventListener('abort', finish)
     signal?.addEventListener('abort', cancel)
     return line.$callRaw({ method: 'run', args: [ticket, name, ...args] }).finally(() => {
       listeners.delete(ticket)
       signal?.removeEventListener('abort', cancel)
+      enough?.removeEventListener('abort', finish)
     })
   }) as ReturnType<Jobs[Name]>
 }

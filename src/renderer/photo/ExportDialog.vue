@@ -10,7 +10,7 @@ const [format, settings] = [ref<Format>('jpg'), reactive(settingsFrom(EXPORT))]
 <script setup lang="ts">
 import { computed } from 'vue'
 import { longSide, withinSide } from '../../engine/imaging/image'
-import { shownLayers } from '../../shared/layers'
+import { lutFault } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
 import ChoiceField from '../ui/ChoiceField.vue'
@@ -27,10 +27,8 @@ const names = Object.fromEntries(Object.entries(FORMATS).map(([key, { name }]) =
 
 const scenes = computed(() => (which.value === 'all' ? photos.map((photo) => ({ ...scene, photo })) : [scene]))
 const size = computed(() => withinSide(canvasOf(scene), settings.size ?? Infinity))
-const impossible = computed(
-  () =>
-    format.value === 'cube' &&
-    scenes.value.some(({ photo }) => shownLayers(photo).some(({ kind }) => kind === 'paint')),
+const fault = computed(() =>
+  format.value === 'cube' ? scenes.value.map(({ photo }) => lutFault(photo)).find(Boolean) : undefined,
 )
 
 async function submit(): Promise<void> {
@@ -59,10 +57,8 @@ async function submit(): Promise<void> {
       :names
       @choose="format = $event"
     />
-    <p class="aside prose" :class="impossible ? 'danger' : 'muted'">
-      {{
-        impossible ? 'A LUT holds colour but no brushwork. Hide the paint layers to export one.' : FORMATS[format].note
-      }}
+    <p class="aside prose" :class="fault ? 'danger' : 'muted'">
+      {{ fault ?? FORMATS[format].note }}
     </p>
     <template v-if="format !== 'cube'">
       <ParameterField
@@ -95,7 +91,7 @@ async function submit(): Promise<void> {
     </template>
     <template #buttons>
       <button type="button" class="button" @click="emit('close')">Cancel</button>
-      <button class="button primary" autofocus :disabled="impossible">Export…</button>
+      <button class="button primary" autofocus :disabled="Boolean(fault)">Export…</button>
     </template>
   </ModalDialog>
 </template>

@@ -2,6 +2,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { longSide } from '../../engine/imaging/image'
+import { LOOK } from '../../shared/looks'
 import { PAINT, PAINT_LAYER, RECOLOUR, USUAL_DPI, type Parameters } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { capitalised } from '../../shared/titles'
@@ -9,9 +10,12 @@ import { WARP_LAYER } from '../../shared/warp'
 import ParameterFields from '../document/ParameterFields.vue'
 import PanelSection from '../ui/PanelSection.vue'
 import ParameterField from '../ui/ParameterField.vue'
+import { LAYER_COMMANDS } from './commands'
 import { canvasOf, useSelection } from './selection'
 
 const DECLARED = { recolour: RECOLOUR, paint: PAINT_LAYER, warp: WARP_LAYER }
+const { strength, keepLuminance, keepColour } = RECOLOUR
+const WITH_A_LOOK = { recolour: { strength, keepLuminance, keepColour }, paint: LOOK, warp: undefined }
 
 const CANVAS = {
   ...PAINT.size,
@@ -23,7 +27,8 @@ const { scene } = defineProps<{ scene: Scene }>()
 const selection = useSelection()
 
 const declared = computed(() => {
-  const { seed, ...usual }: Parameters = DECLARED[selection.layer?.kind ?? selection.kind]
+  const kind = selection.layer?.kind ?? selection.kind
+  const { seed, ...usual }: Parameters = (selection.wearsLook && WITH_A_LOOK[kind]) || DECLARED[kind]
   return { usual, rare: seed && { seed } }
 })
 
@@ -44,6 +49,16 @@ const paper = computed(() =>
 
 <template>
   <PanelSection v-if="selection.layer" :title="capitalised(selection.layer.kind)">
+    <template #actions>
+      <button
+        v-if="LAYER_COMMANDS.learn.enabled?.()"
+        class="button quiet"
+        title="Train a look that gives any photo this layer's reference at once"
+        @click="LAYER_COMMANDS.learn.run()"
+      >
+        {{ LAYER_COMMANDS.learn.label }}
+      </button>
+    </template>
     <ParameterFields :declared="declared.usual" :values="selection.layer.settings" @set="set" />
     <details v-if="declared.rare">
       <summary class="muted">More</summary>

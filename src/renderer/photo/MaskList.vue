@@ -23,7 +23,7 @@ const PROTECTIONS: Partial<Record<Layer['kind'], Record<'name' | 'help', string>
   paint: { name: 'Protect detail', help: "Where the painting keeps the photo's detail" },
   warp: { name: 'Hold still', help: 'Where the photo keeps its shape' },
 }
-const protection = computed(() => PROTECTIONS[layer.kind])
+const protection = computed(() => (selection.wearsLook ? undefined : PROTECTIONS[layer.kind]))
 
 function lackOf(region: Region): string {
   const sides = (['photo', 'reference'] satisfies Side[]).filter((side) => !regionMask(region, layer, side))
@@ -88,7 +88,7 @@ const remove = (index: number): void =>
         </button>
       </li>
       <li
-        v-for="(region, index) in layer.regions"
+        v-for="(region, index) in selection.wearsLook ? [] : layer.regions"
         :key="region.label"
         class="item"
         :class="{ chosen: selection.target === region.label }"
@@ -107,7 +107,7 @@ const remove = (index: number): void =>
         <button class="icon-button" :aria-label="`Delete ${region.name}`" @click="remove(index)"><X /></button>
       </li>
     </ul>
-    <div v-if="layer.kind !== 'warp'" class="row">
+    <div v-if="layer.kind !== 'warp' && !selection.wearsLook" class="row">
       <button
         class="button grow"
         :disabled="!LAYER_COMMANDS.findRegions.enabled?.()"

@@ -5,6 +5,7 @@ import type { ShownLayer } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { VIEW_COMMANDS } from '../canvas/panes'
 import StatusLine from '../canvas/StatusLine.vue'
+import LearnDialog from '../looks/LearnDialog.vue'
 import ToolOptions from '../masks/ToolOptions.vue'
 import ToolRail from '../masks/ToolRail.vue'
 import { useDialogs } from '../shell/dialogs'
@@ -70,6 +71,12 @@ const reference = computed(() => {
       <LayerSettings :scene />
       <MaskList v-if="selection.layer" :layer="selection.layer" />
     </div>
+    <LearnDialog
+      v-if="dialogs.sheet === 'learn'"
+      :scene
+      :layer="selection.layer as ShownLayer"
+      @close="dialogs.sheet = undefined"
+    />
     <ExportDialog
       v-if="dialogs.sheet?.startsWith('export')"
       :scene

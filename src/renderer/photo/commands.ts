@@ -6,12 +6,13 @@ import type { Photo, Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
 import { relink } from '../document/sources'
 import { hasRoom, STACK_GROUPS, stackCommands } from '../layers/stack'
+import { useLooks } from '../looks/shelf'
 import { groupsOf, type Command, type CommandMenu } from '../shell/command'
 import { useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
 import { findRegions } from './find-regions'
 import { choosePictures, removePhoto } from './intake'
-import { addLayer, addRegion, addWarp, canHaveRegions, copiesOf, freeLabel, photoStack } from './layer-edits'
+import { addLayer, addRegion, addWarp, copiesOf, freeLabel, hasExemplar, photoStack } from './layer-edits'
 import { useSelection } from './selection'
 
 const copied = shallowRef<Scene>()
@@ -60,6 +61,7 @@ const several = (): boolean => photos().length > 1
 export const PHOTO_COMMANDS = {
   addPhotos: { label: 'Add photos…', keys: 'CmdOrCtrl+Shift+O', icon: ImagePlus, run: () => choosePictures('photo') },
   addReferences: { label: 'Add references…', keys: 'Shift+R', icon: Plus, run: () => choosePictures('reference') },
+  importLooks: { label: 'Import looks…', icon: Plus, run: () => useLooks().choose() },
   removePhoto: onPhoto({ label: 'Remove photo from project', icon: ImageMinus }, ({ photo }) => removePhoto(photo)),
   relink: onPhoto({ label: 'Relink photo…' }, ({ photo }) => relink(photo.source)),
   previous: onPhoto({ label: 'Previous photo', keys: 'CmdOrCtrl+Left', enabled: several }, (scene) =>
@@ -104,8 +106,9 @@ export const LAYER_COMMANDS = {
     run: () => addLayer('paint'),
   },
   newWarp: { label: 'New warp layer', keys: 'Shift+W', icon: Spline, enabled: canAdd, run: addWarp },
+  learn: { label: 'Learn a look…', keys: 'Shift+L', enabled: hasExemplar, run: () => (useDialogs().sheet = 'learn') },
   newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
-  findRegions: onPhoto({ label: 'Find regions', keys: 'A', enabled: canHaveRegions }, (scene) =>
+  findRegions: onPhoto({ label: 'Find regions', keys: 'A', enabled: hasExemplar }, (scene) =>
     findRegions(scene, useSelection().layer as ShownLayer),
   ),
 } satisfies Record<string, Command>
@@ -117,8 +120,11 @@ export const PHOTO_MENU: CommandMenu = {
 
 export const LAYER_MENU: CommandMenu = {
   label: 'Layer',
-  groups: groupsOf(LAYER_COMMANDS, ['newRecolour', 'newPaint', 'newWarp'], ...STACK_GROUPS, [
-    'newRegion',
-    'findRegions',
-  ]),
+  groups: groupsOf(
+    LAYER_COMMANDS,
+    ['newRecolour', 'newPaint', 'newWarp'],
+    ...STACK_GROUPS,
+    ['newRegion', 'findRegions'],
+    ['learn'],
+  ),
 }

@@ -2,10 +2,11 @@
 import { newLayer } from '../../shared/layers'
 import type { Layer, Region } from '../../shared/project'
 import { capitalised, stemOf } from '../../shared/titles'
-import { NO_LAYER } from '../document/document'
+import { NO_LAYER, useDocument } from '../document/document'
+import { dropUnused } from '../document/sources'
 import { insertLayer, type Stack } from '../layers/stack'
 import { usePainting } from '../masks/painting'
-import { useSelection, type Target } from './selection'
+import { takerOf, useSelection, type Target } from './selection'
 
 /** The order in which regions take the colours of a label mask. */
 export const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
@@ -13,7 +14,7 @@ export const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
 const nameFor = (kind: Layer['kind'], reference?: string): string =>
   reference === undefined
     ? capitalised(kind)
-    : capitalised(stemOf(useSelection().sources[reference].name)) + (kind === 'warp' ? ' shapes' : '')
+    : capitalised(stemOf(useDocument().project.sources[reference].name)) + (kind === 'warp' ? ' shapes' : '')
 
 export function photoStack(): Stack<Layer> | undefined {
   const selection = useSelection()
@@ -52,12 +53,13 @@ export function editPins(): void {
 /** A layer goes by its reference's name until the user gives it another. */
 export function useReference(reference: string): void {
   const selection = useSelection()
-  if (!selection.layer) return addLayer(selection.kind, reference)
+  if (!takerOf(useDocument().project.sources[reference], selection.layer)) return addLayer(selection.kind, reference)
   selection.changeLayer((layer) => {
     if (layer.name === nameFor(layer.kind, layer.reference)) layer.name = nameFor(layer.kind, reference)
     layer.reference = reference
     layer.visible = true
-  }, 'Choose reference')
+  })
+  useDocument().edit('Choose reference', dropUnused)
 }
 
 /** Selects a mask, with a tool that can paint it. */
@@ -72,11 +74,12 @@ export const newRegion = (label: number): Region => ({
   onReferences: {},
 })
 
-export const canHaveRegions = (layer = useSelection().layer): boolean =>
-  Boolean(layer?.reference) && (layer?.kind === 'recolour' || layer?.kind === 'paint')
+/** Whether it recolours or paints after a picture, and so can have regions, and can be learnt. */
+export const hasExemplar = (layer = useSelection().layer): boolean =>
+  Boolean(layer?.reference) && layer?.kind !== 'warp' && !useSelection().wearsLook
 
 export function freeLabel(layer = useSelection().layer): number | undefined {
-  return canHaveRegions(layer)
+  return hasExemplar(layer)
     ? REGION_LABELS.find((free) => !layer?.regions.some(({ label }) => label === free))
     : undefined
 }

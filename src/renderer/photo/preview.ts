@@ -2,7 +2,7 @@
 import { until } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, onWatcherCleanup, ref, shallowRef, watch } from 'vue'
-import { longSide } from '../../engine/imaging/image'
+import { longSide, wholeOf, withinArea } from '../../engine/imaging/image'
 import type { Report, Sheet, Stage } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
@@ -17,6 +17,9 @@ import { canvasOf, useSelection } from './selection'
 
 /** A glimpse of a refinement must be at least this large to be better than the draft. */
 const SHARP_ENOUGH = 480
+
+/** A gesture is followed with no more pixels than these. */
+const LIVE_PIXELS = 250_000
 
 const workOf = (scene: Scene | undefined): string | undefined => scene && sceneKey(scene, 'work')
 
@@ -43,7 +46,10 @@ export const usePreview = defineStore('preview', () => {
   const followed = shallowRef<Scene>()
   const { plates, drawing, error, redraw } = usePlates(
     () => followed.value ?? selection.scene,
-    () => viewport.views,
+    () =>
+      followed.value
+        ? viewport.views.slice(0, 1).map(({ size }) => wholeOf(withinArea(size, LIVE_PIXELS)))
+        : viewport.views,
     listener(0),
   )
   // Each drawing of a gesture is let finish. Cancelling it for the next would show nothing until the gesture ended.

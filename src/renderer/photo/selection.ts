@@ -2,8 +2,9 @@
 import { defineStore } from 'pinia'
 import { computed, ref, watch } from 'vue'
 import { withLongSide, type Size } from '../../engine/imaging/image'
-import { sourcesOf } from '../../shared/layers'
-import type { Layer, Photo, Project, Scene } from '../../shared/project'
+import { pinsOf, sourcesOf } from '../../shared/layers'
+import { isLook } from '../../shared/looks'
+import type { Layer, Photo, Project, Scene, Source } from '../../shared/project'
 import { NO_LAYER, useDocument } from '../document/document'
 
 /** The layer's own mask, what a painting or a warp leaves alone, a warp's pins, or a region by its label. */
@@ -32,6 +33,10 @@ export function underlying({ photo: { source, layers }, sources }: Scene, { id }
   return { photo, sources: Object.fromEntries(sourcesOf(photo).map((each) => [each, sources[each]])) }
 }
 
+/** The selected layer, if it can take this source as its reference. */
+export const takerOf = ({ name }: Source, layer?: Layer): Layer | undefined =>
+  layer?.kind === 'warp' && isLook(name) ? undefined : layer
+
 export const useSelection = defineStore('selection', () => {
   const document = useDocument()
   const photoIn = ({ photos }: Project): Photo | undefined =>
@@ -48,13 +53,19 @@ export const useSelection = defineStore('selection', () => {
   /** Without the gesture in hand. In another workspace there is none, and so nothing is drawn or refined. */
   const scene = computed<Scene | undefined>(() => settled.value && { photo: settled.value, sources: sources.value })
 
+  const wearsLook = computed(() => isLook(sources.value[layer.value?.reference ?? '']?.name ?? ''))
+
   /**
    * A gesture on a layer that the engine can draw quickly enough to follow it. The layers above are left out, as they
    * would take too long to make again.
    */
   const live = computed<Scene | undefined>(() => {
     const [now, own] = [photo.value, layer.value]
-    if (!settled.value || !now || own?.kind !== 'warp' || layerIn(settled.value) === own) return undefined
+    const before = layerIn(settled.value)
+    if (!now || !own || before?.id !== own.id || !(own.kind === 'warp' || (own.kind === 'paint' && wearsLook.value)))
+      return undefined
+    if (JSON.stringify([before.settings, pinsOf(before)]) === JSON.stringify([own.settings, pinsOf(own)]))
+      return undefined
     return { photo: { ...now, layers: now.layers.slice(0, now.layers.indexOf(own) + 1) }, sources: sources.value }
   })
 
@@ -68,7 +79,7 @@ export const useSelection = defineStore('selection', () => {
       ...OWN_TARGETS[layer.value?.kind ?? 'recolour'],
       ...(layer.value?.regions.map(({ label }) => label) ?? []),
     ]
-    return own.includes(wanted.value) ? wanted.value : 'mask'
+    return own.includes(wanted.value) && !wearsLook.value ? wanted.value : 'mask'
   })
 
   /** Whether a warp's two pictures are in sight, for its pins or for what it holds still. */
@@ -101,5 +112,19 @@ export const useSelection = defineStore('selection', () => {
     if (layer.value) changePhoto((draft) => recipe(layerIn(draft) as Layer), label)
   }
 
-  return { photo, layer, sources, scene, live, kind, target, shaping, select, enter, changePhoto, changeLayer }
+  return {
+    photo,
+    layer,
+    sources,
+    scene,
+    live,
+    wearsLook,
+    kind,
+    target,
+    shaping,
+    select,
+    enter,
+    changePhoto,
+    changeLayer,
+  }
 })

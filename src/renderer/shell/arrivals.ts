@@ -2,9 +2,11 @@
 import { Box, Fingerprint, Image, Palette } from '@lucide/vue'
 import type { Component } from 'vue'
 import { InputError } from '../../shared/errors'
+import { isLook } from '../../shared/looks'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import { isMesh, nameOf, type Arrival } from '../document/sources'
+import { useLooks } from '../looks/shelf'
 import { addPictures } from '../photo/intake'
 import { useDesign } from '../relief/design'
 import { useDialogs } from './dialogs'
@@ -54,13 +56,16 @@ async function askRole(roles: Role[]): Promise<Role | undefined> {
   return roles.find(({ name }) => name === answer)
 }
 
-export async function receive(arrivals: readonly Arrival[], aimed?: Role): Promise<void> {
-  const project = arrivals.find((arrival) => /\.impasto$/i.test(nameOf(arrival)))
+export async function receive(given: readonly Arrival[], aimed?: Role): Promise<void> {
+  const project = given.find((arrival) => /\.impasto$/i.test(nameOf(arrival)))
   if (typeof project === 'string') return useFiles().open(project)
   if (project)
     throw new InputError(
       'A browser does not say where a dropped file is, and a project needs that to find its photos. Use File › Open project.',
     )
+  const looks = given.filter((arrival) => isLook(nameOf(arrival)))
+  const arrivals = given.filter((arrival) => !looks.includes(arrival))
+  if (looks.length > 0) await useLooks().receive(looks)
   if (arrivals.length === 0) return
   const roles = rolesIn(useDesign().isOpen || arrivals.map(nameOf).some(isMesh))
   await (aimed && roles.includes(aimed) ? aimed : await askRole(roles))?.take(arrivals)

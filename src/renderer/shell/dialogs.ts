@@ -10,6 +10,7 @@ export const PICTURES = {
 }
 export const MESHES = { name: 'Meshes', extensions: [...MESH_EXTENSIONS] }
 export const SHAPES = { name: 'Meshes and pictures', extensions: [...MESHES.extensions, ...PICTURES.extensions] }
+export const LOOKS = { name: 'Impasto looks', extensions: ['look'] }
 export const PROJECTS = { name: 'Impasto projects', extensions: ['impasto'] }
 
 type Pending<Request, Answer> = (Request & { answer(answer: Answer): void }) | undefined
@@ -21,7 +22,7 @@ function pose<Request, Answer>(slot: ShallowRef<Pending<Request, Answer>>, reque
 export const useDialogs = defineStore('dialogs', () => {
   const question = shallowRef<Pending<Question, string | undefined>>()
   const choice = shallowRef<Pending<Choice, string[]>>()
-  const sheet = shallowRef<'shortcuts' | 'export' | 'export all'>()
+  const sheet = shallowRef<'shortcuts' | 'export' | 'export all' | 'learn'>()
 
   /** Undefined if the user cancels. */
   async function ask<const Answer extends string>(asked: Question<Answer>): Promise<Answer | undefined> {

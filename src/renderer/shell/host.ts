@@ -27,8 +27,8 @@ export function useHost(menus: Readonly<Ref<CommandMenu[]>>): void {
 
   async function mayQuit(): Promise<boolean> {
     const question = {
-      title: 'Stop exporting?',
-      detail: 'Exports that have not finished will not be written.',
+      title: 'Stop the jobs?',
+      detail: 'Unfinished exports will not be written. A look goes on from where it was if you learn it again.',
       answers: ['Stop and quit'],
     }
     return (jobs.pending.length === 0 || Boolean(await useDialogs().ask(question))) && files.close()

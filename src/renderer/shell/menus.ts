@@ -35,7 +35,7 @@ export function workspaceCommands(): { adding: Command[]; exporting: Command[]; 
   return useDesign().isOpen
     ? { adding: [relief.target, relief.detail], exporting: [relief.export], menus: [DETAIL_MENU] }
     : {
-        adding: [photo.addPhotos, photo.addReferences],
+        adding: [photo.addPhotos, photo.addReferences, photo.importLooks],
         exporting: [photo.export, photo.exportAll],
         menus: [PHOTO_MENU, LAYER_MENU],
       }

@@ -5,8 +5,10 @@ import { open, readFile, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
+import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
 import { readInput, writeOutput } from '../../media/files'
+import { decodeLook, type Look } from '../../media/look'
 import { decodeMask, encodeMask } from '../../media/masks'
 import { isMeshName, readMesh } from '../../media/mesh-files'
 import { measurePicture } from '../../media/read-picture'
@@ -17,7 +19,14 @@ export const sourceEntry = ({ hash }: Source): string => `sources/${hash}`
 
 export const hashOf = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex')
 
+/** A look goes by the name that it bears, not by its file's. */
+export async function lookSource({ name, thumbnail }: Look, contents: Buffer): Promise<Source> {
+  const { width, height } = await measurePicture(name, Buffer.from(thumbnail))
+  return { name: `${name.replace(/[/\\]/g, ' ')}.look`, hash: hashOf(contents), width, height }
+}
+
 async function describe(name: string, contents: Buffer): Promise<Source> {
+  if (isLook(name)) return lookSource(decodeLook(contents, name), contents)
   const { width, height } = isMeshName(name) ? { width: 1, height: 1 } : await measurePicture(name, contents)
   return { name: basename(name), hash: hashOf(contents), width, height }
 }
@@ -52,8 +61,9 @@ export class Assets {
     return source
   }
 
-  /** A .gltf may be several files, which one checksum cannot vouch for, so its mesh is embedded. */
+  /** A .gltf may be several files, which one checksum cannot vouch for, so its mesh is embedded. So is a look. */
   async link(path: string): Promise<Source> {
+    if (isLook(path)) return this.embed(path, await readInput(path))
     if (!/\.gltf$/i.test(path)) return linkSource(path)
     const { encodeGlb } = await import('../../media/gltf')
     return this.embed(path.replace(/gltf$/i, 'glb'), await encodeGlb(await readMesh(path)))

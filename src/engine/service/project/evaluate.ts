@@ -1,6 +1,7 @@
 /** From a photo's stack of layers to its pixels. The studio's views, its exports and `impasto render` all come from here. */
 import { STAGES, type Shapes, type Stage } from '../../../shared/api'
 import { mixingOf, shownLayers, type ShownLayer } from '../../../shared/layers'
+import { isLook } from '../../../shared/looks'
 import type { Scene } from '../../../shared/project'
 import { composite, hidesAll } from '../../imaging/compositing'
 import { sampleCoverage } from '../../imaging/coverage'
@@ -8,6 +9,7 @@ import { withLongSide, type Size } from '../../imaging/image'
 import { checkpoint } from '../../media/cancellation'
 import { copyOf, type Picture } from '../../media/picture'
 import type { Effect, Setting } from './effects/effect'
+import { lookEffect } from './effects/look'
 import { painting } from './effects/painting'
 import { recolouring } from './effects/recolouring'
 import { warping } from './effects/warping'
@@ -35,6 +37,7 @@ export interface Evaluation {
 
 function effectOf({ layer, ...setting }: Setting): Promise<Effect> {
   if (layer.kind === 'warp') return warping({ ...setting, layer })
+  if (isLook(setting.reference.name)) return lookEffect({ ...setting, layer })
   return layer.kind === 'paint' ? painting({ ...setting, layer }) : recolouring({ ...setting, layer })
 }
 

@@ -1,7 +1,7 @@
 /** Writes a finished scene as a picture, a layered PSD or a LUT, as the file's name asks. */
 import { extname } from 'node:path'
 import { InputError } from '../../../shared/errors'
-import { mixingOf, shownLayers } from '../../../shared/layers'
+import { lutFault, mixingOf } from '../../../shared/layers'
 import type { ExportSettings } from '../../../shared/parameters'
 import type { Scene } from '../../../shared/project'
 import { composite } from '../../imaging/compositing'
@@ -28,10 +28,8 @@ export function checkExport({ photo, sources }: Scene, path: string, { size }: E
       `The canvas is ${longSide(canvas)} px long. To export at ${size} px, enlarge it in the studio.`,
     )
   const wanted = withLongSide(canvas, size)
-  if (kindOf(path) === '.cube' && shownLayers(photo).some(({ kind }) => kind !== 'recolour'))
-    throw new InputError(
-      'A LUT holds colour but no brushwork or shape. Hide all but the recolour layers to export one.',
-    )
+  const fault = kindOf(path) === '.cube' && lutFault(photo)
+  if (fault) throw new InputError(fault)
   if (!['.cube', '.psd'].includes(kindOf(path))) checkFormat(path, wanted)
   return wanted
 }

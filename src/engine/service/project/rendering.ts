@@ -1,7 +1,9 @@
 /** A picture that is known by what it is made of, and of which only the part that is asked for is ever computed. */
 import type { Observer } from '../../../shared/job'
+import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
 import { wholeOf, type Cutout, type Size } from '../../imaging/image'
+import { decodeLook, type Look } from '../../media/look'
 import { copyOf, withDepth, type Picture } from '../../media/picture'
 import { resizePicture, type Scalable } from '../../media/pipeline'
 import { readPicture } from '../../media/read-picture'
@@ -28,6 +30,8 @@ export interface Workshop {
   observer: Observer
   /** The observer for one layer's slow work, if it is not the same. */
   observerOf?: (layer: string) => Observer
+  /** Whether the user has asked for the job to end with what it has. */
+  enough?: () => boolean
 }
 
 export function portionKey(key: string, { size, area, deep = false }: Portion): string {
@@ -44,8 +48,16 @@ export const scalableOf = (rendering: Rendering): Scalable => ({
   at: async (size) => copyOf(await rendering.at(wholeOf(size))),
 })
 
-export function decoded(source: Source, { assets, results, observer }: Workshop): Promise<Picture> {
-  return results.remember(source.hash, async () => readPicture(source.name, observer, await assets.contentsOf(source)))
+export function lookIn(source: Source, { assets, results }: Workshop): Promise<Look> {
+  return results.remember(`look ${source.hash}`, async () => decodeLook(await assets.contentsOf(source), source.name))
+}
+
+/** As a picture, a look is its thumbnail. */
+export function decoded(source: Source, workshop: Workshop): Promise<Picture> {
+  const { assets, results, observer } = workshop
+  const contents = async (): Promise<Buffer> =>
+    isLook(source.name) ? Buffer.from((await lookIn(source, workshop)).thumbnail) : assets.contentsOf(source)
+  return results.remember(source.hash, async () => readPicture(source.name, observer, await contents()))
 }
 
 export function renderingOf(source: Source, workshop: Workshop): Rendering {

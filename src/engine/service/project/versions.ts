@@ -5,7 +5,7 @@ import { Project } from '../../../shared/project'
 
 /** The first takes version 1 to version 2. Each version has a saved project in `tests/fixtures/projects`. */
 const MIGRATIONS: ((project: unknown) => unknown)[] = [
-  // Version 2 only adds kinds of layer.
+  // Version 2 only adds warp layers, and looks as references.
   (project) => project,
 ]
 

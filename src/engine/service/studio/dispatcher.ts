@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { MODELS, type JobCalls, type JobEvents, type Jobs, type Model } from '../../../shared/api'
 import { shownLayers } from '../../../shared/layers'
+import { isLook } from '../../../shared/looks'
 import type { DeviceName } from '../../../shared/parameters'
 import type { ReliefScene, Scene } from '../../../shared/project'
 import type { Guard } from './guard'
@@ -16,6 +17,7 @@ const LANES = {
   thumbnails: { niceness: 9, memoryBytes: 250e6, idleSeconds: 120 },
   refine: { niceness: 10, memoryBytes: 400e6, idleSeconds: 300 },
   export: { niceness: 12, memoryBytes: 400e6, idleSeconds: 10 },
+  learn: { niceness: 15, memoryBytes: 100e6, idleSeconds: 1 },
 }
 type LaneName = keyof typeof LANES
 
@@ -29,6 +31,7 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
   viewSource: 'draft',
   finishRelief: 'refine',
   exportRelief: 'export',
+  learn: 'learn',
   study: 'select',
   select: 'select',
   findRegions: 'select',
@@ -37,12 +40,14 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
 
 const WARMING = 'warming'
 
-/** Recolour drafts and all but fine reliefs need no model. */
+/** Looks, recolour drafts and all but fine reliefs need no model. */
 function modelsFor(lane: LaneName, scene: Scene | ReliefScene): Model[] {
   if (lane === 'select') return ['dinov2']
+  if (lane === 'learn') return ['vgg16']
   const isFinishing = lane === 'refine' || lane === 'export'
   if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
-  return shownLayers(scene.photo).flatMap(({ kind }): Model[] => {
+  return shownLayers(scene.photo).flatMap(({ kind, reference }): Model[] => {
+    if (isLook(scene.sources[reference].name)) return []
     if (kind === 'warp') return [...MODELS]
     return kind === 'paint' || isFinishing ? ['vgg16'] : []
   })
@@ -90,7 +95,10 @@ export class Dispatcher {
       return job.finally(() => this.reporters.delete(ticket))
     }
     const cancelAll = (): void => this.reporters.forEach((owner, ticket) => owner === report && cancel(ticket))
-    return { calls: { run: run as JobCalls['run'], cancel }, cancelAll }
+    return {
+      calls: { run: run as JobCalls['run'], cancel, finish: (ticket) => this.lanes.learn.finish(ticket) },
+      cancelAll,
+    }
   }
 
   private async setupOf(lane: LaneName): Promise<LaneSetup> {

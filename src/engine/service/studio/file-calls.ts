@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { SAMPLES, type Coverage, type FileCalls, type Work } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { Id, Project, Sources } from '../../../shared/project'
+import { Id, Project, Source, Sources } from '../../../shared/project'
 import { titleOf } from '../../../shared/titles'
 import { divide, REGION_SIDE } from '../../imaging/coverage'
 import { withinSide } from '../../imaging/image'
@@ -15,6 +15,7 @@ import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
 import { Size, type Guard } from './guard'
+import { shelve, shelvedLooks, unshelve } from './look-shelf'
 import { addRecent, recentProjects } from './recent'
 import { recoverable, Session } from './sessions'
 import type { Launch } from './supervisor'
@@ -123,6 +124,31 @@ function projectCalls({
   }
 }
 
+function lookCalls({ assets, guard }: Context): Calls<'listLooks' | 'shelveLook' | 'shareLook' | 'removeLook'> {
+  const contentsOf = async (given: Source): Promise<Buffer> => {
+    const source = Source.parse(given)
+    await guard.check('read', ...linksOf({ source }))
+    return assets.contentsOf(source)
+  }
+  return {
+    async listLooks() {
+      const looks = await shelvedLooks()
+      await guard.grant(
+        'read',
+        looks.flatMap(({ source }) => source.path ?? []),
+      )
+      return looks
+    },
+    shelveLook: async (source) => shelve(await contentsOf(source), source.name),
+    async shareLook(source, path) {
+      await guard.check('write', path)
+      await checkOutputs([path], [source.path], true)
+      await writeOutput(path, await contentsOf(source))
+    },
+    removeLook: unshelve,
+  }
+}
+
 function maskCalls({
   assets,
   guard,
@@ -167,5 +193,11 @@ function dialogCalls({ launch, guard }: Context): Calls<'browse' | 'choose'> {
 }
 
 export function fileCalls(context: Context): FileCalls {
-  return { ...sourceCalls(context), ...projectCalls(context), ...maskCalls(context), ...dialogCalls(context) }
+  return {
+    ...sourceCalls(context),
+    ...projectCalls(context),
+    ...lookCalls(context),
+    ...maskCalls(context),
+    ...dialogCalls(context),
+  }
 }

@@ -10,6 +10,7 @@ import {
   type Jobs,
   type Selectable,
 } from '../../../shared/api'
+import { LEARN } from '../../../shared/looks'
 import { EXPORT } from '../../../shared/parameters'
 import { settingsSchema } from '../../../shared/project'
 import { Size, type Guard } from './guard'
@@ -17,6 +18,7 @@ import { Size, type Guard } from './guard'
 const Offset = z.int().nonnegative()
 const View = z.object({ size: Size, area: Size.extend({ left: Offset, top: Offset }) })
 const Click = z.object({ x: z.number(), y: z.number(), adds: z.boolean() })
+const Titles = z.object({ name: z.string(), credit: z.string() })
 const Aspect = z.enum(RELIEF_ASPECTS)
 
 export type Checks = { [Name in keyof Jobs]: (...args: Parameters<Jobs[Name]>) => Promise<Parameters<Jobs[Name]>> }
@@ -48,6 +50,11 @@ export function checksWith(guard: Guard): Checks {
       await guard.check('write', path)
       return [await guard.reliefScene(scene), path, z.enum(RELIEF_PRODUCTS).parse(product)]
     },
+    learn: async (exemplar, photos, lesson) => [
+      await guard.scene(exemplar),
+      await Promise.all(photos.map((photo) => guard.scene(photo))),
+      { ...settingsSchema(LEARN).parse(lesson), ...Titles.parse(lesson) },
+    ],
     study: async (picture) => [await selectable(picture)],
     select: async (picture, click, earlier) => [
       await selectable(picture),

@@ -13,6 +13,7 @@ import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
 import { fetchModels } from '../status'
+import { learnJobIn } from './learn-job'
 import { reliefJobsIn } from './relief-jobs'
 import { selectJobsIn } from './select-jobs'
 
@@ -31,6 +32,7 @@ export function jobsIn(workshop: Workshop): Jobs {
   return {
     ...reliefJobsIn(workshop),
     ...selectJobsIn(workshop),
+    ...learnJobIn(workshop),
 
     prepare: (model) => fetchModels(workshop.observer, [model]).then(() => workshop.results.prune()),
 

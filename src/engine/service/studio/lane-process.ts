@@ -23,6 +23,7 @@ let tools: Omit<Workshop, 'observer'> | undefined
 let queue: Promise<unknown> = Promise.resolve()
 let retirement: NodeJS.Timeout | undefined
 const controllers = new Map<string, AbortController>()
+const finishing = new Set<string>()
 
 function toolsFor({ folder, device, memoryBytes }: LaneSetup): Omit<Workshop, 'observer'> {
   const edition = `${statSync(fileURLToPath(import.meta.url)).mtimeMs} ${device}`
@@ -59,12 +60,17 @@ function enqueue<Result>(
   clearTimeout(retirement)
   const result = queue.then(() => {
     controller.signal.throwIfAborted()
-    return job({ ...(tools ??= toolsFor(setup)), ...observersFor(ticket, controller.signal) })
+    return job({
+      ...(tools ??= toolsFor(setup)),
+      ...observersFor(ticket, controller.signal),
+      enough: () => finishing.has(ticket),
+    })
   })
   queue = result
     .catch(() => {})
     .then(() => {
       controllers.delete(ticket)
+      finishing.delete(ticket)
       if (controllers.size === 0 && setup.idleSeconds)
         retirement = setTimeout(() => process.exit(), 1000 * setup.idleSeconds)
     })
@@ -74,6 +80,7 @@ function enqueue<Result>(
 const engine = channelTo<JobEvents, LaneCalls>(process, {
   survey: async (wanted) => (await chooseDevice(wanted)).name,
   cancel: (ticket) => controllers.get(ticket)?.abort(),
+  finish: (ticket) => void (controllers.has(ticket) && finishing.add(ticket)),
   run: (ticket, setup, name, args) =>
     enqueue(ticket, setup, (workshop) => (jobsIn(workshop)[name] as (...args: unknown[]) => Promise<unknown>)(...args)),
   warm: (ticket, setup, sample) => enqueue(ticket, setup, (workshop) => warm(sample, workshop)),

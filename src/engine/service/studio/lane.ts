@@ -23,6 +23,7 @@ export interface LaneCalls {
   warm(ticket: string, setup: LaneSetup, sample: string): Promise<void>
   run(ticket: string, setup: LaneSetup, name: keyof Jobs, args: unknown[]): Promise<unknown>
   cancel(ticket: string): void
+  finish(ticket: string): void
 }
 
 const isLinux = process.platform === 'linux'
@@ -60,6 +61,10 @@ export class Lane {
     }
     child.on('error', lost).on('exit', lost)
     return (this.running = calls)
+  }
+
+  finish(ticket: string): void {
+    this.running?.finish(ticket).catch(() => {})
   }
 
   cancel(ticket: string): void {

@@ -1,0 +1,25 @@
+/** Learning a look in the studio. It goes straight to the shelf. */
+import type { Jobs } from '../../../shared/api'
+import type { Scene } from '../../../shared/project'
+import { learnLook, studyCopy } from '../../looks/learn'
+import { encodeLook } from '../../media/look'
+import type { Picture } from '../../media/picture'
+import { resumable } from '../look-checkpoints'
+import { decoded, type Workshop } from '../project/rendering'
+import { shelve } from './look-shelf'
+
+export function learnJobIn(workshop: Workshop): Pick<Jobs, 'learn'> {
+  const { runtime, enough } = workshop
+  const pictureOf = ({ photo, sources }: Scene): Promise<Picture> => decoded(sources[photo.source], workshop)
+  return {
+    async learn(exemplar, scenes, { photo: photographic, ...lesson }) {
+      const observer = workshop.observerOf?.('') ?? workshop.observer
+      const photos: Picture[] = []
+      for (const scene of scenes) photos.push(await studyCopy(await pictureOf(scene)))
+      const learning = { ...lesson, photographic, photos, exemplar: await pictureOf(exemplar), enough }
+      const { forget, ...progress } = await resumable(learning, observer)
+      await shelve(encodeLook(await learnLook({ ...learning, ...progress }, runtime, observer)), lesson.name)
+      if (!enough?.()) await forget()
+    },
+  }
+}

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [relief] [studio] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -10,6 +10,7 @@ import { prepareInputs } from './inputs'
 import { benchRelief } from './relief'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
+import { benchWarp } from './warp'
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
@@ -34,6 +35,7 @@ try {
   for (const device of devices) {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
+    if (wanted('warp')) passes.push(await benchWarp(inputs, device))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))

@@ -48,7 +48,7 @@ export async function makeExamples(
     const { original, copies } = pairsFrom(sources, COPIES, random)
     const features = await featuresOf(original, runtime)
     for (const copy of copies) {
-      const volume = await correlate(features, await featuresOf(copy.image, runtime), runtime)
+      const volume = await correlate(features, await featuresOf(copy.image, runtime), Infinity, runtime)
       examples.push(...examplesOf(volume, copy, random))
     }
     console.error(`picture ${picture + 1} of ${pictures}`)

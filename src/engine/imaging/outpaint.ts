@@ -4,7 +4,7 @@
  */
 import { smoothstep } from './distance'
 import { boxBlur } from './guided-filter'
-import { clamp, createImage, longSide, paste, type Image, type Size } from './image'
+import { clamp, createImage, longSide, type Image, type Size } from './image'
 import { uniform } from './random'
 import { resize } from './resample'
 
@@ -21,6 +21,8 @@ const SEARCH = 28
 
 /** Costs beside the mean squared difference of colour. A patch that slid along the edge would break a horizon. */
 const COSTS = { sliding: 4e-4, depth: 2e-5, avoided: 0.02, chance: 5e-4 }
+/** The weight of a pixel whose colour is only expected. */
+const EXPECTED = 0.5
 
 /** Calls `place` with each patch that is not inside the frame, from the frame outward. */
 function layPatches(columns: number, rows: number, place: (x: number, y: number) => number[]): Surround {
@@ -50,9 +52,14 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
   const [source, avoided] = [resize(picture, size), boxBlur(resize(avoid, size, 'linear'), STEP).data]
   const margin = (RINGS + 1) * STEP
   const canvas = createImage({ width: size.width + 2 * margin, height: size.height + 2 * margin })
-  paste(canvas, source, margin, margin)
   const known = createImage(canvas, 1)
-  paste(known, { ...size, channels: 1, data: new Float32Array(avoided.length).fill(1) }, margin, margin)
+  // What is still unknown is expected to be like the nearest edge, so a patch brings in no new thing.
+  for (let pixel = 0; pixel < known.data.length; pixel++) {
+    const [x, y] = [(pixel % canvas.width) - margin, Math.floor(pixel / canvas.width) - margin]
+    const nearest = clamp(y, 0, size.height - 1) * size.width + clamp(x, 0, size.width - 1)
+    for (let c = 0; c < 3; c++) canvas.data[3 * pixel + c] = source.data[3 * nearest + c]
+    known.data[pixel] = Number(x >= 0 && y >= 0 && x < size.width && y < size.height)
+  }
   const random = uniform(seed)
 
   /** Visits a patch's pixels: their places on the canvas, and their offsets from its centre in the source. */
@@ -60,15 +67,16 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
     for (let down = -STEP; down < STEP; down++) {
       for (let across = -STEP; across < STEP; across++) {
         const pixel = (margin + y + down) * canvas.width + margin + x + across
-        visit(pixel, down * size.width + across, ((across + down) & 1) === 0)
+        visit(pixel, down * size.width + across, (across + 2 * down) % 3 === 0)
       }
     }
   }
 
   const bestSource = (x: number, y: number): number => {
-    const [offsets, colours]: number[][] = [[], []]
+    const [offsets, colours, weights]: number[][] = [[], [], []]
     overPatch(x, y, (pixel, offset, sampled) => {
-      if (!sampled || !known.data[pixel]) return
+      if (!sampled) return
+      weights.push(known.data[pixel] || EXPECTED)
       offsets.push(3 * offset)
       colours.push(canvas.data[3 * pixel], canvas.data[3 * pixel + 1], canvas.data[3 * pixel + 2])
     })
@@ -84,13 +92,13 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
       ) {
         const centre = row * size.width + column
         const moving = costX * Math.abs(column - nearX) + costY * Math.abs(row - nearY)
-        let cost = colours.length * (moving + COSTS.avoided * avoided[centre] + COSTS.chance * random())
+        let cost = 2 * offsets.length * (moving + COSTS.avoided * avoided[centre] + COSTS.chance * random())
         for (let index = 0; index < offsets.length && cost < least; index++) {
           const at = 3 * centre + offsets[index]
           const red = data[at] - colours[3 * index]
           const green = data[at + 1] - colours[3 * index + 1]
           const blue = data[at + 2] - colours[3 * index + 2]
-          cost += red * red + green * green + blue * blue
+          cost += weights[index] * (red * red + green * green + blue * blue)
         }
         if (cost < least) [best, least] = [centre, cost]
       }

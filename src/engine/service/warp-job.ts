@@ -8,7 +8,7 @@ import type { Picture } from '../media/picture'
 import { scalable } from '../media/pipeline'
 import { checkFormat } from '../media/write-picture'
 import type { Runtime } from '../nn/runtime'
-import { shiftRows, type Warp } from '../warp/field'
+import { shiftRows, unfoldedAt, type Warp } from '../warp/field'
 import { fitWarp } from '../warp/fit'
 import { matchShapes } from '../warp/match'
 import { renderWarp } from '../warp/render'
@@ -75,8 +75,8 @@ export async function warpFiles(
       const size = withLongSide(frame, request.size)
       checkFormat(outputsFor(request)[photos.indexOf(path)], size)
       if (field !== undefined) checkFloName(field, size)
-      made = { warp, size }
-      return renderWarp(photo, warp, size, own)
+      made = { warp: unfoldedAt(warp, size), size }
+      return renderWarp(photo, made.warp, size, own)
     }
   }
   const outcomes = await runBatch(request, { inputs: [geometry], outputs: [field] }, prepare, observer)

@@ -4,12 +4,12 @@ import type { Candidates } from './candidates'
 import type { Scenery } from './scenery'
 import { bend, type Anchor } from './solve'
 import { shownAt, type Spline } from './spline'
-import { T } from './tune'
 
-/** Round by round, the distance in frames at which a match loses three quarters of its weight. */
-export const FROM_AFAR = [0.5, 0.25, 0.15, 0.1, 0.075, 0.05, 0.05, 0.035].map((t) => Math.max(t, T.last ?? 0))
-export const FROM_NEARBY = FROM_AFAR.slice(T.near ?? 3)
-const LAST = FROM_AFAR[FROM_AFAR.length - 1]
+/** A tolerance is the distance, in frames, at which a match loses three quarters of its weight. */
+export const [LENIENT, STRICT] = [0.075, 0.05]
+/** Round by round, for pictures that are not yet laid over each other, and for those that are. */
+export const FROM_AFAR = [0.5, 0.25, 0.15, 0.1, 0.1, LENIENT, LENIENT]
+export const FROM_NEARBY = [0.1, LENIENT, STRICT, STRICT]
 
 export const totalWeight = (anchors: readonly Anchor[]): number => anchors.reduce((sum, { weight }) => sum + weight, 0)
 
@@ -18,17 +18,18 @@ const agreement = (a: Place, b: Place, tolerance: number): number =>
   1 / (1 + ((a.x - b.x) ** 2 + (a.y - b.y) ** 2) / tolerance ** 2) ** 2
 
 /** One anchor a cell: the mean of its candidates, each weighed by its agreement with `spline`. */
-export function consensus(candidates: Candidates, spline: Spline, tolerance = LAST): Anchor[] {
-  return candidates.flatMap((own) => {
-    const expected = shownAt(spline, own[0].at)
+export function consensus(candidates: Candidates, spline: Spline, tolerance = STRICT): Anchor[] {
+  return candidates.flatMap((rivals) => {
+    const [{ at }] = rivals
+    const expected = shownAt(spline, at)
     let [x, y, total] = [0, 0, 0]
-    for (const { shows, weight } of own) {
+    for (const { shows, weight } of rivals) {
       const share = weight * agreement(shows, expected, tolerance)
       x += share * shows.x
       y += share * shows.y
       total += share
     }
-    return total > 0 ? [{ at: own[0].at, shows: { x: x / total, y: y / total }, weight: total }] : []
+    return total > 0 ? [{ at, shows: { x: x / total, y: y / total }, weight: total }] : []
   })
 }
 
@@ -36,22 +37,23 @@ export function consensus(candidates: Candidates, spline: Spline, tolerance = LA
 export function likenessOf(candidates: Candidates, spline: Spline): number {
   let [sum, total] = [0, 0]
   for (const { at, shows, weight, cosine } of candidates.flat()) {
-    const share = weight * agreement(shows, shownAt(spline, at), 0.075)
+    const share = weight * agreement(shows, shownAt(spline, at), LENIENT)
     sum += share * cosine
     total += share
   }
   return sum / total
 }
 
-export function normalised(anchors: readonly Anchor[]): Anchor[] {
-  const total = totalWeight(anchors)
-  return anchors.map((anchor) => ({ ...anchor, weight: anchor.weight / total }))
+/** Takes the root of each weight, so that eyes and wheels do not outvote all else, and makes them sum to 1. */
+export function evened(anchors: readonly Anchor[]): Anchor[] {
+  const total = anchors.reduce((sum, { weight }) => sum + Math.sqrt(weight), 0)
+  return anchors.map(({ at, shows, weight }) => ({ at, shows, weight: Math.sqrt(weight) / total }))
 }
 
 /** The spline is as stiff as it is tolerant, so the pictures are laid over each other before any part bends. */
 export function align(candidates: Candidates, start: Spline, tolerances: readonly number[], scenery: Scenery): Spline {
   return tolerances.reduce((spline, tolerance) => {
-    const bending = { scenery, rigidity: (T.rig ?? 1) * (tolerance / LAST) ** 2, calm: T.acalm ?? 0, steps: 8 }
-    return bend(spline, normalised(consensus(candidates, spline, tolerance)), bending)
+    const bending = { scenery, rigidity: 1.5 * (tolerance / STRICT) ** 2, calm: false, steps: 8 }
+    return bend(spline, evened(consensus(candidates, spline, tolerance)), bending)
   }, start)
 }

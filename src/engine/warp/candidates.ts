@@ -9,13 +9,12 @@ import { judge, slicesInput, WEIGHT_SHAPES, type WeightName } from './network'
 import { valueAt } from './scenery'
 import type { Anchor } from './solve'
 import { CANDIDATES, centreOf, correlate, SLICE, SLICES, slicesOf } from './volume'
-import { T } from './tune'
 
 /** For each of the exemplar's cells, the places of the photo that it may show. */
-export type Candidates = (Anchor & { cosine: number; score: number; belief: number; salient: number })[][]
+export type Candidates = (Anchor & { cosine: number })[][]
 
 /** The background counts for this much, against 1 for the subject. */
-const LEAST_SALIENCY = T.floor ?? 0.02
+const LEAST_SALIENCY = 0.02
 
 const JUDGE: Program<'beliefs' | 'offsets'> = {
   key: 'warp network',
@@ -32,10 +31,11 @@ const JUDGE: Program<'beliefs' | 'offsets'> = {
 export async function candidatesOf(
   photo: Features,
   exemplar: Features,
+  reach: number,
   runtime: Runtime,
   observer?: Observer,
 ): Promise<Candidates> {
-  const volume = await correlate(photo, exemplar, runtime, observer)
+  const volume = await correlate(photo, exemplar, reach, runtime, observer)
   const slices = { data: slicesOf(volume), shape: [volume.candidates.length, SLICES * SLICE] }
   const { beliefs, offsets } = await runtime.run(JUDGE, { slices }, observer)
   return Array.from({ length: areaOf(exemplar) }, (_, cell) => {
@@ -44,26 +44,16 @@ export async function candidatesOf(
       const index = cell * CANDIDATES + rank
       const partner = volume.candidates[index]
       const { x, y } = centreOf(photo, partner)
-      const k = T.off ?? 1
       const shows = {
-        x: x + (k * offsets.data[2 * index]) / photo.width,
-        y: y + (k * offsets.data[2 * index + 1]) / photo.height,
+        x: x + offsets.data[2 * index] / photo.width,
+        y: y + offsets.data[2 * index + 1] / photo.height,
       }
       const salient =
         Math.max(LEAST_SALIENCY, exemplar.saliency.data[cell]) *
         Math.max(LEAST_SALIENCY, valueAt(photo.saliency, { x, y }))
       const entry = cell * areaOf(photo) + partner
-      const weight =
-        Math.exp((T.alpha ?? 1) * volume.scores[entry]) * beliefs.data[index] ** (T.net ?? 1) * Math.sqrt(salient)
-      return {
-        at,
-        shows,
-        weight,
-        cosine: volume.cosines[entry],
-        score: volume.scores[entry],
-        belief: beliefs.data[index],
-        salient: Math.sqrt(salient),
-      }
+      const weight = Math.exp(volume.scores[entry]) * Math.sqrt(beliefs.data[index] * salient)
+      return { at, shows, weight, cosine: volume.cosines[entry] }
     })
   })
 }

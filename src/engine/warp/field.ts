@@ -1,6 +1,6 @@
 /** The dense field: a fine mesh of shifts, bilinear between its nodes, which is proved not to fold. */
 import type { Place } from '../../shared/warp'
-import { clamp, mapValues, type Cutout, type Image } from '../imaging/image'
+import { clamp, createImage, mapValues, rowOf, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
 import type { Surround } from '../imaging/outpaint'
 import { meshOf, nodesOf, SPANS, type Spline } from './spline'
 
@@ -12,22 +12,26 @@ export interface Warp {
 }
 
 /** Fine enough that the mesh's corners do not show in a print. */
-const NODES = nodesOf(12 * SPANS + 1)
+const QUADS = 12 * SPANS
+const NODES = nodesOf(QUADS + 1)
 /** A margin for the rounding of a field to pixels. */
 const LEAST_AREA = 0.01
 
-/** A bilinear patch's Jacobian determinant is least at a corner, so the corners settle it for every place and size. */
-function folds({ width, data }: Image): boolean {
-  const [quads, stride] = [width - 1, 2 * width]
-  for (let y = 0; y < quads; y++) {
-    for (let x = 0, at = y * stride; x < quads; x++, at += 2) {
+/**
+ * Whether any corner of a mesh of shifts is turned over. A bilinear patch's Jacobian determinant is least at a corner, so
+ * that settles it for every place. `quads` would fill the frame.
+ */
+function folds({ width, height, data }: Image, quads: Size): boolean {
+  const stride = 2 * width
+  for (let y = 0; y < height - 1; y++) {
+    for (let x = 0, at = y * stride; x < width - 1; x++, at += 2) {
       for (let corner = 0; corner < 4; corner++) {
         const row = at + (corner >> 1) * stride
         const column = at + (corner & 1) * 2
-        const xx = 1 + quads * (data[row + 2] - data[row])
-        const yx = quads * (data[row + 3] - data[row + 1])
-        const xy = quads * (data[column + stride] - data[column])
-        const yy = 1 + quads * (data[column + stride + 1] - data[column + 1])
+        const xx = 1 + quads.width * (data[row + 2] - data[row])
+        const yx = quads.width * (data[row + 3] - data[row + 1])
+        const xy = quads.height * (data[column + stride] - data[column])
+        const yy = 1 + quads.height * (data[column + stride + 1] - data[column + 1])
         if (xx * yy - xy * yx < LEAST_AREA) return true
       }
     }
@@ -35,11 +39,25 @@ function folds({ width, data }: Image): boolean {
   return false
 }
 
+function easedWhile(warp: Warp, folded: (warp: Warp) => boolean): Warp {
+  while (folded(warp)) warp = { ...warp, shifts: mapValues(warp.shifts, (shift) => 0.95 * shift) }
+  return warp
+}
+
 /** The fit keeps a coarser mesh from folding. Should the spline fold between its nodes, it is eased until it does not. */
-export function warpOf(spline: Spline, surround: Surround): Warp {
-  let shifts = meshOf(spline, NODES)
-  while (folds(shifts)) shifts = mapValues(shifts, (shift) => 0.95 * shift)
-  return { shifts, surround }
+export const warpOf = (spline: Spline, surround: Surround): Warp =>
+  easedWhile({ shifts: meshOf(spline, NODES), surround }, ({ shifts }) =>
+    folds(shifts, { width: QUADS, height: QUADS }),
+  )
+
+/** Pixels that are coarse beside the mesh cut across its bends, and could turn over where the field itself does not. */
+export function unfoldedAt(warp: Warp, size: Size): Warp {
+  if (Math.min(size.width, size.height) > 4 * QUADS) return warp
+  return easedWhile(warp, (eased) => {
+    const [pixels, rows] = [createImage(size, 2), shiftRows(eased, wholeOf(size))]
+    for (let y = 0; y < size.height; y++) rowOf(pixels, y).set(rows(y))
+    return folds(pixels, size)
+  })
 }
 
 /** Reads the shifts across and down at `xs`, along any row. The result is reused. */

@@ -2,32 +2,34 @@
 import type { Observer } from '../../shared/job'
 import type { Quality } from '../../shared/parameters'
 import type { WarpSettings } from '../../shared/warp'
-import { longSide, mirror, wholeOf, withinSide, type Image } from '../imaging/image'
+import { longSide, mirror, wholeOf, withinSide, type Image, type Size } from '../imaging/image'
 import { outpaint } from '../imaging/outpaint'
-import type { Picture } from '../media/picture'
 import type { Scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
-import { align, consensus, FROM_AFAR, FROM_NEARBY, likenessOf, normalised, totalWeight } from './align'
+import { align, consensus, FROM_AFAR, FROM_NEARBY, LENIENT, likenessOf, evened, totalWeight } from './align'
 import { candidatesOf, type Candidates } from './candidates'
+import { edgesOf, matchEdges } from './edges'
 import { featuresOf, flattened, lookingSize, type Features } from './features'
 import { warpOf } from './field'
-import { distance, facing, inFrame, type Matching } from './matching'
+import { distance, facing, emptyMatching, inFrame, type Match, type Matching } from './matching'
 import { warpPicture } from './render'
 import { sceneryOf } from './scenery'
-import type { Anchor } from './solve'
-import { T } from './tune'
+import { bend, type Anchor } from './solve'
 import { shownAt, stillSpline, type Spline } from './spline'
 
 export type MatchSettings = Pick<WarpSettings, 'quality' | 'flip'> & Partial<Pick<WarpSettings, 'seed'>>
 
 const PASSES: Record<Quality, number> = { draft: 1, standard: 2, fine: 4 }
 
+const EDGE_ROUNDS = 3
+/** How far a later pass looks, in frames. */
+const LATER_REACH = 0.2
 /** A pass that moves the matches by less than this, in frames, is the last. */
 const SETTLED = 0.002
 /** The mirror image must gather this many times the support, and this much more, for a symmetric subject not to flip. */
 const FLIP = { times: 1.5, more: 10 }
 /** Like subjects' matches have a mean cosine from about 0.45 up, and unrelated ones' up to about 0.35. */
-const POOR = { likeness: 0.39, support: 12 }
+const POOR = { likeness: 0.39, support: 15 }
 
 /** The exemplar one way round, and how the photo first lies over it. */
 interface Attempt {
@@ -42,24 +44,22 @@ interface Attempt {
 const isPoor = ({ candidates, spline, support }: Attempt): boolean =>
   support < POOR.support && !(likenessOf(candidates, spline) >= POOR.likeness)
 
-/** Candidates that were found on the warped photo, as places of the photo itself. */
-function unwarped(candidates: Candidates, spline: Spline): Candidates {
-  return candidates.map((own) =>
-    own.map((candidate) => {
-      const shows = shownAt(spline, candidate.shows)
-      return { ...candidate, shows, weight: inFrame(shows) ? candidate.weight : 0 }
-    }),
-  )
+/** Anchors that were found on the warped photo, with places of the photo itself. What was inpainted counts for nothing. */
+function unwarped<Found extends Anchor>(anchors: readonly Found[], spline: Spline): Found[] {
+  return anchors.map((anchor) => {
+    const shows = shownAt(spline, anchor.shows)
+    return { ...anchor, shows, weight: inFrame(shows) ? anchor.weight : 0 }
+  })
 }
 
 /** The earlier passes together count for half as much as the latest. */
 function joined(earlier: Candidates, latest: Candidates): Candidates {
-  const scale = ((T.old ?? 0.5) * totalWeight(latest.flat())) / totalWeight(earlier.flat())
+  const scale = (0.5 * totalWeight(latest.flat())) / totalWeight(earlier.flat())
   return latest.map((own, cell) => [...own, ...earlier[cell].map((each) => ({ ...each, weight: scale * each.weight }))])
 }
 
 function movement(before: Spline, after: Spline, anchors: readonly Anchor[]): number {
-  return normalised(anchors).reduce(
+  return evened(anchors).reduce(
     (sum, { at, weight }) => sum + weight * distance(shownAt(before, at), shownAt(after, at)),
     0,
   )
@@ -88,7 +88,7 @@ export async function matchShapes(
   for (const flipped of ways) {
     const image = flipped ? mirror(stored) : stored
     const features = await look(image)
-    const candidates = await candidatesOf(seen, features, runtime, observer)
+    const candidates = await candidatesOf(seen, features, Infinity, runtime, observer)
     const spline = align(candidates, stillSpline(), FROM_AFAR, scenery)
     attempts.push({
       flipped,
@@ -96,29 +96,46 @@ export async function matchShapes(
       features,
       candidates,
       spline,
-      support: totalWeight(consensus(candidates, spline, 0.075)),
+      support: totalWeight(consensus(candidates, spline, LENIENT)),
     })
   }
   const [first, mirrored = first] = attempts
   const chosen = !isPoor(mirrored) && mirrored.support > FLIP.times * first.support + FLIP.more ? mirrored : first
   const { flipped, image, features } = chosen
-  if (isPoor(chosen)) return { flipped, poor: true, matches: [], spline: stillSpline(), scenery, surround }
+  if (isPoor(chosen)) return { ...emptyMatching(photo, flipped), poor: true, scenery, surround }
+
+  const source = await photo.at(withinSide(photo, 1.5 * longSide(image)))
+  const warpedBy = (spline: Spline, size: Size): Image =>
+    flattened(warpPicture(source, warpOf(spline, surround), wholeOf(size)))
 
   // Eqs. 6 and 7: each further pass matches the photo as it is warped so far.
   let { candidates, spline } = chosen
-  let source: Picture | undefined
   for (let pass = 1; pass < PASSES[quality]; pass++) {
-    source ??= await photo.at(withinSide(photo, 2 * longSide(image)))
-    const warped = await look(flattened(warpPicture(source, warpOf(spline, surround), wholeOf(image))))
-    candidates = joined(candidates, unwarped(await candidatesOf(warped, features, runtime, observer), spline))
-    const before = spline
+    const [before, warped] = [spline, await look(warpedBy(spline, image))]
+    const found = await candidatesOf(warped, features, LATER_REACH, runtime, observer)
+    candidates = joined(
+      candidates,
+      found.map((rivals) => unwarped(rivals, before)),
+    )
     spline = align(candidates, spline, FROM_NEARBY, scenery)
     if (movement(before, spline, consensus(candidates, spline)) < SETTLED) break
   }
-  const matches = normalised(consensus(candidates, spline)).map(({ at, shows, weight }) => ({
-    onPhoto: shows,
-    onExemplar: facing(at, flipped),
-    weight,
-  }))
-  return { flipped, poor: false, matches, spline, scenery, surround }
+
+  const [byFeatures, edges] = [evened(consensus(candidates, spline)), edgesOf(image, features)]
+  let byEdges: Anchor[] = []
+  for (let round = 0; round < EDGE_ROUNDS; round++) {
+    byEdges = unwarped(matchEdges(edgesOf(warpedBy(spline, edges), features), edges), spline)
+    spline = bend(spline, [...byFeatures, ...byEdges], { scenery, rigidity: 1, calm: false, steps: 10 })
+  }
+  const matchesOf = (anchors: readonly Anchor[]): Match[] =>
+    anchors.map(({ at, shows, weight }) => ({ onPhoto: shows, onExemplar: facing(at, flipped), weight }))
+  return {
+    flipped,
+    poor: false,
+    matches: matchesOf(byFeatures),
+    edgeMatches: matchesOf(byEdges),
+    spline,
+    scenery,
+    surround,
+  }
 }

@@ -6,7 +6,6 @@ import { plainScenery, type Scenery } from './scenery'
 import { stillSpline, type Spline } from './spline'
 
 export interface Match extends Pin {
-  /** A matching's weights sum to 1. */
   weight: number
 }
 
@@ -15,7 +14,10 @@ export interface Matching {
   flipped: boolean
   /** Whether the pictures have too little in common. There are then no matches, and only pins move the photo. */
   poor: boolean
+  /** Of like parts. Their weights sum to 1. */
   matches: Match[]
+  /** Of edges that lie close once those parts are in place. */
+  edgeMatches: Match[]
   /** The fit on which the matches agreed. */
   spline: Spline
   scenery: Scenery
@@ -27,6 +29,7 @@ export const emptyMatching = (photo: Size, flipped = false): Matching => ({
   flipped,
   poor: false,
   matches: [],
+  edgeMatches: [],
   spline: stillSpline(),
   scenery: plainScenery(photo),
   surround: plainSurround(),

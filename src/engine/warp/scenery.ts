@@ -4,7 +4,6 @@ import { smoothstep } from '../imaging/distance'
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, mapValues, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
-import { T } from './tune'
 
 export interface Scenery {
   /** The photo's width over its height, within the range that a square lattice can serve. */
@@ -15,10 +14,13 @@ export interface Scenery {
   upright: Image
 }
 
-const SQUARE = { width: 128, height: 128 }
+const SIDE = 128
+const SQUARE = { width: SIDE, height: SIDE }
 const CELLS = { width: 32, height: 32 }
-/** An edge is followed this many pixels each way, so texture and curves cancel out. */
-const RUN = 12
+/** The most pixels by which a line may rise across the square. */
+const STEEPEST = 8
+/** The least change of colour that is an edge, summed over the channels. */
+const FAINT = 0.08
 
 const aspectOf = ({ width, height }: Size): number => clamp(width / height, 1 / 3, 3)
 
@@ -27,28 +29,44 @@ export function plainScenery(photo: Size): Scenery {
   return { aspect: aspectOf(photo), ground: nothing, level: nothing, upright: nothing }
 }
 
-/** Edges that run in steps of `along` pixels through the square, with their colours changing in steps of `over`. */
-function straightEdges({ data }: Image, ground: Image, along: number, over: number): Image {
-  const [edges, side] = [createImage(SQUARE, 1), SQUARE.width]
-  for (let line = 3; line < side - 3; line++) {
-    for (let middle = 0; middle < side; middle++) {
-      // The weaker half counts, so that an edge must go on to both sides.
-      let weaker = Infinity
-      const centre = clamp(middle, RUN, side - 1 - RUN)
-      for (let start = centre - RUN; start <= centre; start += RUN) {
-        let contrast = 0
-        for (let c = 0; c < 3; c++) {
-          let sum = 0
-          for (let step = 0, at = line * over + start * along; step <= RUN; step++, at += along)
-            sum += ground.data[at] * (data[3 * (at + over) + c] - data[3 * (at - over) + c])
-          contrast += Math.abs(sum) / (RUN + 1)
-        }
-        weaker = Math.min(weaker, contrast)
+/** 1 on edges that run in steps of `along` pixels through the square, with their colours changing in steps of `over`. */
+function edgesAlong({ data }: Image, along: number, over: number): Uint8Array {
+  const change = (pixel: number, step: number): number => {
+    let sum = 0
+    for (let at = 3 * pixel; at < 3 * pixel + 3; at++) sum += Math.abs(data[at + 3 * step] - data[at - 3 * step])
+    return sum
+  }
+  const edges = new Uint8Array(SIDE * SIDE)
+  // The outermost lines are left out, as a picture's own border is no horizon.
+  for (let line = 3; line < SIDE - 3; line++) {
+    for (let step = 1, at = line * over + along; step < SIDE - 1; step++, at += along)
+      edges[at] = Number(change(at, over) > FAINT + 3 * change(at, along))
+  }
+  return edges
+}
+
+/** A Hough transform for lines that cross the frame nearly `along`. The subject may hide part of one. */
+function longLines(square: Image, { data: ground }: Image, along: number, over: number): Image {
+  const [edges, lines] = [edgesAlong(square, along, over), createImage(SQUARE, 1)]
+  for (let tilt = -STEEPEST; tilt <= STEEPEST; tilt += 2) {
+    for (let line = 0; line < SIDE; line++) {
+      const pixelAt = (step: number): number =>
+        clamp(Math.round(line + tilt * (step / SIDE - 0.5)), 0, SIDE - 1) * over + step * along
+      let votes = 0
+      let open = 0
+      for (let step = 0; step < SIDE; step++) {
+        const at = pixelAt(step)
+        votes += (0.25 + ground[at]) * edges[at]
+        open += 0.25 + ground[at]
       }
-      edges.data[line * over + middle * along] = smoothstep((weaker - (T.e0 ?? 0.08)) / 0.15)
+      const sure = smoothstep((votes / Math.max(open, 0.7 * SIDE) - 0.35) / 0.2)
+      for (let step = 0; sure > 0 && step < SIDE; step++) {
+        const at = pixelAt(step)
+        lines.data[at] = Math.max(lines.data[at], sure * (edges[at] ? 1 : ground[at]))
+      }
     }
   }
-  return mapValues(boxBlur(resize(edges, CELLS, 'linear'), 1), (share) => Math.min(1, 6 * share))
+  return mapValues(boxBlur(resize(lines, CELLS, 'linear'), 1), (share) => Math.min(1, 5 * share))
 }
 
 /** `photo` is a small copy, in proportion. */
@@ -58,8 +76,8 @@ export function sceneryOf(photo: Image, saliency: Image): Scenery {
   return {
     aspect: aspectOf(photo),
     ground,
-    level: straightEdges(square, weights, 1, SQUARE.width),
-    upright: straightEdges(square, weights, SQUARE.width, 1),
+    level: longLines(square, weights, 1, SIDE),
+    upright: longLines(square, weights, SIDE, 1),
   }
 }
 

@@ -6,7 +6,6 @@ import { descend } from './descend'
 import { sceneryAt, type Scenery } from './scenery'
 import { CONTROLS, SIDE, SPANS, SUPPORT, supportOf, type Spline } from './spline'
 import { strainOf, type Material } from './strain'
-import { T } from './tune'
 
 /** The result should show the photo's place `shows` at `at`. A whole picture's matches weigh about 1. */
 export interface Anchor {
@@ -19,10 +18,16 @@ export interface Bending {
   scenery: Scenery
   /** Multiplies the cost of bending. */
   rigidity: number
-  /** From 0 to 1: how far the photo's background and straight lines resist. */
-  calm: number
+  /** Whether the photo's background and straight lines resist. */
+  calm: boolean
   steps: number
 }
+
+/** Against the anchors' squared errors. */
+const [BENDING, TILTING] = [2e-6, 0.1]
+const STRAIN = { distortion: 1e-4, outside: 0.03 }
+/** How much stiffer than the subject the background is. */
+const GROUND = 2
 
 const [ACROSS, DOWN] = [
   [0, 1],
@@ -76,17 +81,17 @@ function addSmoothness({ matrices }: Quadratic, spline: Spline, { scenery, rigid
     const row = (at - column) / SIDE
     const shown = { x: (column - 1) / SPANS + spline[at], y: (row - 1) / SPANS + spline[CONTROLS + at] }
     const { ground, level, upright } = sceneryAt(scenery, shown)
-    const bending = (T.bend ?? 5e-6) * SPANS ** 2 * rigidity * (1 + (T.ground ?? 2) * calm * ground)
+    const bending = BENDING * SPANS ** 2 * rigidity * (calm ? 1 + GROUND * ground : 1)
     for (const matrix of matrices) {
       if (column > 0 && column < SIDE - 1) addSquare(matrix, at - 1, THREE_ACROSS, CURVE, bending)
       if (row > 0 && row < SIDE - 1) addSquare(matrix, at - SIDE, THREE_DOWN, CURVE, bending)
       if (column < SIDE - 1 && row < SIDE - 1) addSquare(matrix, at, SQUARE, TWIST, 2 * bending)
     }
-    const straight = calm * (T.straight ?? 0.1)
-    if (column > 0) addSquare(matrices[1], at - 1, ACROSS, SLOPE, straight * level)
-    if (column < SIDE - 1) addSquare(matrices[1], at, ACROSS, SLOPE, straight * level)
-    if (row > 0) addSquare(matrices[0], at - SIDE, DOWN, SLOPE, straight * upright)
-    if (row < SIDE - 1) addSquare(matrices[0], at, DOWN, SLOPE, straight * upright)
+    if (!calm) continue
+    if (column > 0) addSquare(matrices[1], at - 1, ACROSS, SLOPE, TILTING * level)
+    if (column < SIDE - 1) addSquare(matrices[1], at, ACROSS, SLOPE, TILTING * level)
+    if (row > 0) addSquare(matrices[0], at - SIDE, DOWN, SLOPE, TILTING * upright)
+    if (row < SIDE - 1) addSquare(matrices[0], at, DOWN, SLOPE, TILTING * upright)
   }
 }
 
@@ -94,8 +99,8 @@ function addSmoothness({ matrices }: Quadratic, spline: Spline, { scenery, rigid
 function factorOf(matrix: Banded, { distortion, outside }: Material): Banded {
   const factor = copyOf(matrix)
   for (let at = 0; at < CONTROLS; at++) {
-    if (at % SIDE < SIDE - 1) addSquare(factor, at, ACROSS, SLOPE, (T.mem ?? 2) * distortion)
-    if (at + SIDE < CONTROLS) addSquare(factor, at, DOWN, SLOPE, (T.mem ?? 2) * distortion)
+    if (at % SIDE < SIDE - 1) addSquare(factor, at, ACROSS, SLOPE, 2 * distortion)
+    if (at + SIDE < CONTROLS) addSquare(factor, at, DOWN, SLOPE, 2 * distortion)
     addSquare(factor, at, [0], [1], (0.1 * outside) / CONTROLS)
   }
   factorise(factor)
@@ -106,7 +111,7 @@ const planeOf = (spline: Spline, axis: number): Float32Array => spline.subarray(
 
 /** `start` must not fold. */
 export function bend(start: Spline, anchors: readonly Anchor[], bending: Bending): Spline {
-  const material = { aspect: bending.scenery.aspect, distortion: T.dist ?? 1.2e-4, outside: T.out ?? 0.1 }
+  const material = { aspect: bending.scenery.aspect, ...STRAIN }
   const quadratic = pullOf(anchors)
   addSmoothness(quadratic, start, bending)
   const { matrices, load, rest } = quadratic

@@ -2,11 +2,11 @@
 import type { Observer } from '../../shared/job'
 import type { Place } from '../../shared/warp'
 import { areaOf, type Size } from '../imaging/image'
-import { ANY, input, integers, node, type Tensor } from '../nn/graph'
-import { add, matmul, mul, transpose } from '../nn/ops'
+import { ANY, input, integers, node, type Shape, type Tensor } from '../nn/graph'
+import { add, matmul, mul, square, sub, transpose } from '../nn/ops'
 import { cast } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
-import type { Feeds } from '../nn/session'
+import type { Feeds, Values } from '../nn/session'
 import type { Features } from './features'
 
 export const CANDIDATES = 8
@@ -31,7 +31,10 @@ const CORRELATE: Program<'cosines' | 'scores' | 'best'> = {
     const cosines = LAYER_SHARES.map((share, index) =>
       mul(matmul(layer('exemplar', index), transpose(layer('photo', index))), share),
     ).reduce((total, part) => add(total, part))
-    const logits = mul(cosines, 1 / TEMPERATURE)
+    const [apartX, apartY] = ['X', 'Y'].map((axis) =>
+      square(sub(input(`exemplar${axis}`, [ANY, 1]), input(`photo${axis}`, [1, ANY]))),
+    )
+    const logits = sub(mul(cosines, 1 / TEMPERATURE), add(apartX, apartY))
     const [down, across] = [0, 1].map((axis) => node('LogSoftmax', [logits], {}, { axis }))
     const scores = mul(add(down, across), 0.5)
     const best = node('TopK', [scores, integers([CANDIDATES])], { type: 'int64', output: 1, shape: [ANY, CANDIDATES] })
@@ -47,13 +50,28 @@ const feedsOf = (name: string, features: Features): Feeds =>
     ]),
   )
 
+function placesOf(name: string, grid: Size, reach: number, shape: Shape): Feeds {
+  const along = (axis: keyof Place): Values => ({
+    data: new Float32Array(areaOf(grid)).map((_, cell) => centreOf(grid, cell)[axis] / reach),
+    shape,
+  })
+  return { [`${name}X`]: along('x'), [`${name}Y`]: along('y') }
+}
+
+/** Cells that lie `reach` frames apart lose 1 from their logit: a soft form of the paper's search window (eq. 4). */
 export async function correlate(
   photo: Features,
   exemplar: Features,
+  reach: number,
   runtime: Runtime,
   observer?: Observer,
 ): Promise<Volume> {
-  const feeds = { ...feedsOf('photo', photo), ...feedsOf('exemplar', exemplar) }
+  const feeds = {
+    ...feedsOf('photo', photo),
+    ...feedsOf('exemplar', exemplar),
+    ...placesOf('photo', photo, reach, [1, areaOf(photo)]),
+    ...placesOf('exemplar', exemplar, reach, [areaOf(exemplar), 1]),
+  }
   const { cosines, scores, best } = await runtime.run(CORRELATE, feeds, observer)
   return { photo, exemplar, cosines: cosines.data, scores: scores.data, candidates: Int32Array.from(best.data) }
 }

@@ -1,5 +1,6 @@
 /** Chooses among candidate matches, by fitting a spline that trusts ever fewer of those that disagree with it. */
 import type { Place } from '../../shared/warp'
+import { clamp } from '../imaging/image'
 import type { Candidates } from './candidates'
 import type { Scenery } from './scenery'
 import { bend, type Anchor } from './solve'
@@ -44,10 +45,23 @@ export function likenessOf(candidates: Candidates, spline: Spline): number {
   return sum / total
 }
 
-/** Takes the root of each weight, so that eyes and wheels do not outvote all else, and makes them sum to 1. */
+const BINS = 16
+
+/**
+ * Gives each part of the photo the root of its weight, so that eyes and wheels do not outvote all else. Anchors that claim
+ * one part share that out, so a weak claim cannot smear the part over a second object. The weights then sum to 1.
+ */
 export function evened(anchors: readonly Anchor[]): Anchor[] {
-  const total = anchors.reduce((sum, { weight }) => sum + Math.sqrt(weight), 0)
-  return anchors.map(({ at, shows, weight }) => ({ at, shows, weight: Math.sqrt(weight) / total }))
+  const along = (at: number): number => clamp(Math.floor(at * BINS), 0, BINS - 1)
+  const bins = anchors.map(({ shows }) => along(shows.y) * BINS + along(shows.x))
+  const claims = new Float64Array(BINS * BINS)
+  anchors.forEach(({ weight }, index) => (claims[bins[index]] += weight))
+  const total = claims.reduce((sum, claim) => sum + Math.sqrt(claim), 0)
+  return anchors.map(({ at, shows, weight }, index) => ({
+    at,
+    shows,
+    weight: weight / Math.sqrt(claims[bins[index]]) / total,
+  }))
 }
 
 /** The spline is as stiff as it is tolerant, so the pictures are laid over each other before any part bends. */

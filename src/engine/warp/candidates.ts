@@ -16,6 +16,9 @@ export type Candidates = (Anchor & { cosine: number })[][]
 /** The background counts for this much, against 1 for the subject. */
 const LEAST_SALIENCY = 0.02
 
+/** Near 1, until features are all but the same. */
+const unlikeness = (cosine: number): number => 1.01 - cosine ** 8
+
 const JUDGE: Program<'beliefs' | 'offsets'> = {
   key: 'warp network',
   build() {
@@ -40,7 +43,7 @@ export async function candidatesOf(
   const { beliefs, offsets } = await runtime.run(JUDGE, { slices }, observer)
   return Array.from({ length: areaOf(exemplar) }, (_, cell) => {
     const at = centreOf(exemplar, cell)
-    return Array.from({ length: CANDIDATES }, (_, rank) => {
+    const rivals = Array.from({ length: CANDIDATES }, (_, rank) => {
       const index = cell * CANDIDATES + rank
       const partner = volume.candidates[index]
       const { x, y } = centreOf(photo, partner)
@@ -55,5 +58,9 @@ export async function candidatesOf(
       const weight = Math.exp(volume.scores[entry]) * Math.sqrt(beliefs.data[index] * salient)
       return { at, shows, weight, cosine: volume.cosines[entry] }
     })
+    // Beside a partner that is all but the same, others do not count. Among loose likenesses this changes little.
+    const closest = Math.max(...rivals.map(({ cosine }) => cosine))
+    for (const rival of rivals) rival.weight *= (unlikeness(closest) / unlikeness(rival.cosine)) ** 2
+    return rivals
   })
 }

@@ -60,9 +60,13 @@ export function matchEdges(warped: Image, exemplar: Image): Anchor[] {
     for (let across = -REACH; across <= REACH; across++) {
       const remoteness = (across * across + down * down) / REACH ** 2
       if (remoteness > 1) continue
-      const products = overlap(exemplar, warped, across, down)
+      // Seen from both sides, so that like pictures give no shift at all.
+      const [products, back] = [overlap(exemplar, warped, across, down), overlap(warped, exemplar, -across, -down)]
       for (let cell = 0; cell < products.length; cell++) {
-        const correlation = Math.min(1, products[cell] / (Math.sqrt(Math.abs(ours[cell] * theirs[cell])) + 0.02))
+        const correlation = Math.min(
+          1,
+          (products[cell] + back[cell]) / 2 / (Math.sqrt(Math.abs(ours[cell] * theirs[cell])) + 0.02),
+        )
         const say = Math.exp(SHARPNESS * correlation - remoteness)
         best[cell] = Math.max(best[cell], correlation)
         totals[cell] += say

@@ -21,13 +21,13 @@ export interface Features extends Size {
 const LAYER = 'relu4_3'
 const LONGEST_ASPECT = 3
 
-const unit = (rows: Tensor): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), 1e-6)))
+export const unitRows = (rows: Tensor): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), 1e-6)))
 
 const OUTLINES: Program<'features'> = {
   key: 'warp outlines',
   async build(layers, observer) {
     const rows = toFloat((await vgg16(imageInput(), [LAYER], layers, observer))[LAYER])
-    return { features: unit(sub(rows, mean(rows, [0]))) }
+    return { features: unitRows(sub(rows, mean(rows, [0]))) }
   },
 }
 

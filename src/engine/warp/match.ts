@@ -28,8 +28,8 @@ const LATER_REACH = 0.2
 const SETTLED = 0.002
 /** The mirror image must gather this many times the support, and this much more, for a symmetric subject not to flip. */
 const FLIP = { times: 1.5, more: 10 }
-/** Like subjects' matches have a mean cosine from about 0.45 up, and unrelated ones' up to about 0.35. */
-const POOR = { likeness: 0.39, support: 15 }
+/** Like subjects' matches have a mean cosine from about 0.4 up, and unrelated ones' mostly under 0.3. */
+const POOR = { likeness: 0.37, support: 15 }
 
 /** The exemplar one way round, and how the photo first lies over it. */
 interface Attempt {

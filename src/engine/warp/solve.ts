@@ -25,7 +25,7 @@ export interface Bending {
 
 /** Against the anchors' squared errors. */
 const [BENDING, TILTING] = [2e-6, 0.1]
-const STRAIN = { distortion: 1e-4, outside: 0.03 }
+const STRAIN = { distortion: 3e-4, outside: 0.03 }
 /** How much stiffer than the subject the background is. */
 const GROUND = 2
 

@@ -3,15 +3,15 @@ import type { Observer } from '../../shared/job'
 import type { Place } from '../../shared/warp'
 import { areaOf, type Size } from '../imaging/image'
 import { ANY, input, integers, node, type Shape, type Tensor } from '../nn/graph'
-import { add, matmul, mul, square, sub, transpose } from '../nn/ops'
+import { add, div, matmul, mul, square, sub, sum, transpose } from '../nn/ops'
 import { cast } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
 import type { Feeds, Values } from '../nn/session'
-import type { Features } from './features'
+import { unitRows, type Features } from './features'
 
 export const CANDIDATES = 8
-const LAYER_SHARES = [0.35, 0.35, 0.3]
-const TEMPERATURE = 0.05
+const LAYER_SHARES = [0.29, 0.33, 0.38]
+const TEMPERATURE = 0.058
 
 export interface Volume {
   photo: Size
@@ -24,10 +24,17 @@ export interface Volume {
   candidates: Int32Array
 }
 
+/** DINOv2's layers lose what the whole subject has in common, which leaves what tells its parts apart. */
+function layer(name: string, index: number): Tensor {
+  const rows = input(`${name}${index}`, [ANY, ANY])
+  if (index === LAYER_SHARES.length - 1) return rows
+  const weights = add(input(`${name}Saliency`, [1, ANY]), 1e-3)
+  return unitRows(sub(rows, div(matmul(weights, rows), sum(weights))))
+}
+
 const CORRELATE: Program<'cosines' | 'scores' | 'best'> = {
   key: 'warp correlation',
   build() {
-    const layer = (name: string, index: number): Tensor => input(`${name}${index}`, [ANY, ANY])
     const cosines = LAYER_SHARES.map((share, index) =>
       mul(matmul(layer('exemplar', index), transpose(layer('photo', index))), share),
     ).reduce((total, part) => add(total, part))
@@ -67,6 +74,8 @@ export async function correlate(
   observer?: Observer,
 ): Promise<Volume> {
   const feeds = {
+    photoSaliency: { data: photo.saliency.data, shape: [1, areaOf(photo)] },
+    exemplarSaliency: { data: exemplar.saliency.data, shape: [1, areaOf(exemplar)] },
     ...feedsOf('photo', photo),
     ...feedsOf('exemplar', exemplar),
     ...placesOf('photo', photo, reach, [1, areaOf(photo)]),

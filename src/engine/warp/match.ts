@@ -2,8 +2,9 @@
 import type { Observer } from '../../shared/job'
 import type { Quality } from '../../shared/parameters'
 import type { WarpSettings } from '../../shared/warp'
-import { longSide, mirror, wholeOf, withinSide, type Image, type Size } from '../imaging/image'
+import { mirror, wholeOf, withinSide, type Image, type Size } from '../imaging/image'
 import { outpaint } from '../imaging/outpaint'
+import { resize } from '../imaging/resample'
 import type { Scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { align, consensus, FROM_AFAR, FROM_NEARBY, LENIENT, likenessOf, evened, totalWeight } from './align'
@@ -21,6 +22,7 @@ export type MatchSettings = Pick<WarpSettings, 'quality' | 'flip'> & Partial<Pic
 
 const PASSES: Record<Quality, number> = { draft: 1, standard: 2, fine: 4 }
 
+const COPY_SIDE = 720
 const EDGE_ROUNDS = 3
 /** How far a later pass looks, in frames. */
 const LATER_REACH = 0.2
@@ -78,9 +80,11 @@ export async function matchShapes(
     observer.progress?.({ stage: 'Matching shapes', done: looks++ / (ways.length + PASSES[quality]) })
     return featuresOf(image, runtime, observer)
   }
-  const [small, stored] = await Promise.all(
-    [photo, exemplar].map(async (picture) => flattened(await picture.at(lookingSize(picture)))),
+  // Not enlarged by sharp, which would move them by a part of a pixel against the warped copies.
+  const [source, model] = await Promise.all(
+    [photo, exemplar].map((picture) => picture.at(withinSide(picture, COPY_SIDE))),
   )
+  const [small, stored] = [source, model].map((copy) => resize(flattened(copy), lookingSize(copy)))
   const seen = await look(small)
   const [scenery, surround] = [sceneryOf(small, seen.saliency), outpaint(small, seen.saliency, seed)]
 
@@ -104,7 +108,6 @@ export async function matchShapes(
   const { flipped, image, features } = chosen
   if (isPoor(chosen)) return { ...emptyMatching(photo, flipped), poor: true, scenery, surround }
 
-  const source = await photo.at(withinSide(photo, 1.5 * longSide(image)))
   const warpedBy = (spline: Spline, size: Size): Image =>
     flattened(warpPicture(source, warpOf(spline, surround), wholeOf(size)))
 

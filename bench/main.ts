@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [selection] [looks] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -12,6 +12,7 @@ import { benchRelief } from './relief'
 import { benchSelection } from './selection'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
+import { benchWarp } from './warp'
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
@@ -36,6 +37,7 @@ try {
   for (const device of devices) {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
+    if (wanted('warp')) passes.push(await benchWarp(inputs, device))
     passes.push(await benchLooks(inputs, device, wanted))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }

@@ -2,16 +2,16 @@
 import type { Observer } from '../../shared/job'
 import type { Place } from '../../shared/warp'
 import { areaOf, type Size } from '../imaging/image'
-import { ANY, input, integers, node, type Tensor } from '../nn/graph'
-import { add, matmul, mul, transpose } from '../nn/ops'
+import { ANY, input, integers, node, type Shape, type Tensor } from '../nn/graph'
+import { add, div, matmul, mul, square, sub, sum, transpose } from '../nn/ops'
 import { cast } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
-import type { Feeds } from '../nn/session'
-import type { Features } from './features'
+import type { Feeds, Values } from '../nn/session'
+import { unitRows, type Features } from './features'
 
 export const CANDIDATES = 8
-const LAYER_SHARES = [0.35, 0.35, 0.3]
-const TEMPERATURE = 0.05
+const LAYER_SHARES = [0.29, 0.33, 0.38]
+const TEMPERATURE = 0.058
 
 export interface Volume {
   photo: Size
@@ -24,14 +24,24 @@ export interface Volume {
   candidates: Int32Array
 }
 
+/** DINOv2's layers lose what the whole subject has in common, which leaves what tells its parts apart. */
+function layer(name: string, index: number): Tensor {
+  const rows = input(`${name}${index}`, [ANY, ANY])
+  if (index === LAYER_SHARES.length - 1) return rows
+  const weights = add(input(`${name}Saliency`, [1, ANY]), 1e-3)
+  return unitRows(sub(rows, div(matmul(weights, rows), sum(weights))))
+}
+
 const CORRELATE: Program<'cosines' | 'scores' | 'best'> = {
   key: 'warp correlation',
   build() {
-    const layer = (name: string, index: number): Tensor => input(`${name}${index}`, [ANY, ANY])
     const cosines = LAYER_SHARES.map((share, index) =>
       mul(matmul(layer('exemplar', index), transpose(layer('photo', index))), share),
     ).reduce((total, part) => add(total, part))
-    const logits = mul(cosines, 1 / TEMPERATURE)
+    const [apartX, apartY] = ['X', 'Y'].map((axis) =>
+      square(sub(input(`exemplar${axis}`, [ANY, 1]), input(`photo${axis}`, [1, ANY]))),
+    )
+    const logits = sub(mul(cosines, 1 / TEMPERATURE), add(apartX, apartY))
     const [down, across] = [0, 1].map((axis) => node('LogSoftmax', [logits], {}, { axis }))
     const scores = mul(add(down, across), 0.5)
     const best = node('TopK', [scores, integers([CANDIDATES])], { type: 'int64', output: 1, shape: [ANY, CANDIDATES] })
@@ -47,13 +57,30 @@ const feedsOf = (name: string, features: Features): Feeds =>
     ]),
   )
 
+function placesOf(name: string, grid: Size, reach: number, shape: Shape): Feeds {
+  const along = (axis: keyof Place): Values => ({
+    data: new Float32Array(areaOf(grid)).map((_, cell) => centreOf(grid, cell)[axis] / reach),
+    shape,
+  })
+  return { [`${name}X`]: along('x'), [`${name}Y`]: along('y') }
+}
+
+/** Cells that lie `reach` frames apart lose 1 from their logit: a soft form of the paper's search window (eq. 4). */
 export async function correlate(
   photo: Features,
   exemplar: Features,
+  reach: number,
   runtime: Runtime,
   observer?: Observer,
 ): Promise<Volume> {
-  const feeds = { ...feedsOf('photo', photo), ...feedsOf('exemplar', exemplar) }
+  const feeds = {
+    photoSaliency: { data: photo.saliency.data, shape: [1, areaOf(photo)] },
+    exemplarSaliency: { data: exemplar.saliency.data, shape: [1, areaOf(exemplar)] },
+    ...feedsOf('photo', photo),
+    ...feedsOf('exemplar', exemplar),
+    ...placesOf('photo', photo, reach, [1, areaOf(photo)]),
+    ...placesOf('exemplar', exemplar, reach, [areaOf(exemplar), 1]),
+  }
   const { cosines, scores, best } = await runtime.run(CORRELATE, feeds, observer)
   return { photo, exemplar, cosines: cosines.data, scores: scores.data, candidates: Int32Array.from(best.data) }
 }

@@ -30,11 +30,21 @@ function tapsFor(from: number, to: number, start: number, count: number, kernel:
   })
 }
 
+/** Three at once are twice as quick as one at a time. They follow each other in `data`, from `start`. */
+function addThreeRows(row: Float32Array, data: Float32Array, start: number, weights: Float32Array): void {
+  const [a, b, c, { length }] = [weights[0], weights[1], weights[2], row]
+  for (let at = 0, from = start; at < length; at++, from++)
+    row[at] += a * data[from] + b * data[from + length] + c * data[from + 2 * length]
+}
+
 function resizeDown(image: Image, taps: Taps): Image {
   const result = createImage({ width: image.width, height: taps.length }, image.channels)
   taps.forEach(({ first, weights }, y) => {
     const row = rowOf(result, y)
-    weights.forEach((weight, tap) => combine(row, row, weight, rowOf(image, first + tap)))
+    let tap = 0
+    for (; tap + 3 <= weights.length; tap += 3)
+      addThreeRows(row, image.data, (first + tap) * row.length, weights.subarray(tap))
+    for (; tap < weights.length; tap++) combine(row, row, weights[tap], rowOf(image, first + tap))
   })
   return result
 }

@@ -14,7 +14,7 @@ import type { Engine } from '../paint/work'
 import { recolourPicture } from '../recolour/apply'
 import type { Grade } from '../recolour/grade'
 import { IN_FULL, type ColourTransform } from '../recolour/transform'
-import { climb, paintingOf, sizesFor, type Rung } from './ladder'
+import { climb, paintingOf, sizesFor, TILE, type Rung } from './ladder'
 import { fusedOver, photographicTransform } from './photographic'
 import { washFor } from './wash'
 
@@ -59,7 +59,7 @@ async function* strips(
   const [ground] = (await climb(photo, wash, rungs, exact ? area : frameOf(last), engine)).slice(-1)
   // A small painting is made at the size of its marks, and shrunk.
   if (!exact) return yield resizeArea(await paintingOf(ground, frameOf(last), engine), size, area)
-  for (const { start, end } of spans(area.height))
+  for (const { start, end } of spans(area.height, TILE.height))
     yield paintingOf(ground, { ...area, top: area.top + start, height: end - start }, engine)
 }
 

@@ -1,5 +1,5 @@
 /** Rectangles that may reach past a picture's edge, and what they show there. */
-import { clamp, createImage, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
+import { clamp, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
 
 export function between(left: number, top: number, right: number, bottom: number): Rectangle {
   return { left, top, width: right - left, height: bottom - top }
@@ -8,8 +8,8 @@ export function between(left: number, top: number, right: number, bottom: number
 /** `area` with a margin all round, and further out to the nearest lines of a grid. */
 export function grown({ left, top, width, height }: Rectangle, margin: number, grid = 1): Rectangle {
   const [before, after] = [
-    (at: number) => Math.floor((at - margin) / grid),
-    (at: number) => Math.ceil((at + margin) / grid),
+    (at: number): number => Math.floor((at - margin) / grid),
+    (at: number): number => Math.ceil((at + margin) / grid),
   ]
   return between(grid * before(left), grid * before(top), grid * after(left + width), grid * after(top + height))
 }
@@ -33,22 +33,21 @@ export function rescaled({ left, top, width, height }: Rectangle, from: Size, to
   return grown({ left: left * x, top: top * y, width: width * x, height: height * y }, 0)
 }
 
-/** `wanted`, from an image of the area `shown`, which is reflected in its edges. */
-export function reflected(image: Image, shown: Rectangle, wanted: Rectangle): Image {
-  const { left, top, width, height } = relativeTo(wanted, shown)
-  if (width === image.width && height === image.height) return image
-  const [result, { channels }] = [createImage(wanted, image.channels), image]
-  for (let y = 0; y < height; y++) {
-    const [from, to] = [rowOf(image, reflect(top + y, image.height)), rowOf(result, y)]
-    for (let x = 0; x < width;) {
-      const source = reflect(left + x, image.width)
-      const run = source === left + x ? Math.min(width - x, image.width - source) : 1
-      if (run > 1) to.set(from.subarray(source * channels, (source + run) * channels), x * channels)
-      else for (let c = 0; c < channels; c++) to[x * channels + c] = from[source * channels + c]
-      x += run
-    }
+/** Fills all of `image` that is outside `known` with its reflections. In place. */
+export function reflectOutward(image: Image, known: Rectangle): void {
+  const [{ width, height, channels }, { left, top }] = [image, known]
+  const outside = (length: number, first: number, count: number): [to: number, from: number][] =>
+    Array.from({ length: length - count }, (_, index) => {
+      const at = index < first ? index : index + count
+      return [at, first + reflect(at - first, count)]
+    })
+  const columns = outside(width, left, known.width)
+  for (let y = top; y < top + known.height; y++) {
+    const row = rowOf(image, y)
+    for (const [to, from] of columns)
+      for (let c = 0; c < channels; c++) row[to * channels + c] = row[from * channels + c]
   }
-  return result
+  for (const [to, from] of outside(height, top, known.height)) rowOf(image, to).set(rowOf(image, from))
 }
 
 function reflect(at: number, length: number): number {

@@ -2,21 +2,21 @@
  * A painting look works from coarse to fine, as `paint` does: each stage enlarges the painting so far, adds some of the
  * photo's new detail, and paints over that. Its marks so keep their size against the picture, however large that is.
  */
-import { add, createImage, crop, frameOf, paste, scaled, type Image, type Rectangle, type Size } from '../imaging/image'
+import { createImage, frameOf, rowOf, scaled, type Image, type Rectangle, type Size } from '../imaging/image'
 import { resizeArea } from '../imaging/resample'
+import { combine } from '../imaging/vectors'
 import { checkpoint } from '../media/cancellation'
 import type { Stage } from '../media/look'
-import type { Picture } from '../media/picture'
+import { readRow, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { GRID } from '../nn/unet'
 import { spanOf } from '../paint/recipes'
 import { spans } from '../paint/tiles'
 import type { Engine } from '../paint/work'
-import type { Grade } from '../recolour/grade'
-import { between, grown, reflected, relativeTo, rescaled, within } from './areas'
+import { applyGrade, type Grade } from '../recolour/grade'
+import { between, grown, reflectOutward, relativeTo, rescaled, within } from './areas'
 import { reachOf, runStage, type Inputs } from './network'
 import { noiseAt } from './noise'
-import { washed } from './wash'
 
 /** The span of the picture at the first stage. It doubles at each of the next. */
 export const FIRST_SPAN = 128
@@ -59,13 +59,20 @@ export interface Ground extends Rung {
 export function inputsAt(ground: Ground, wanted: Rectangle, seed = ground.seed): Inputs<Image> {
   const { size, stage, under } = ground
   const shown = within(wanted, frameOf(size))
-  const photo = washed(ground.photo, ground.wash, relativeTo(shown, ground.area))
-  const start = under ? add(resizeArea(under, size, shown), photo, stage.detail) : photo
-  return {
-    start: reflected(start, shown, wanted),
-    photo: reflected(photo, shown, wanted),
-    noise: noiseAt(wanted, seed),
+  const [known, source] = [relativeTo(shown, wanted), relativeTo(shown, ground.area)]
+  const [photo, enlarged] = [createImage(wanted), under && resizeArea(under, size, shown)]
+  const start = enlarged ? createImage(wanted) : photo
+  const line = (image: Image, y: number): Float32Array =>
+    rowOf(image, known.top + y).subarray(3 * known.left, 3 * (known.left + known.width))
+  // A row at a time, while it is in the processor's cache.
+  for (let y = 0; y < shown.height; y++) {
+    const colours = line(photo, y)
+    readRow(ground.photo, source.top + y, colours, source.left)
+    applyGrade(colours, ground.wash)
+    if (enlarged) combine(line(start, y), rowOf(enlarged, y), stage.detail, colours)
   }
+  for (const image of [photo, start]) reflectOutward(image, known)
+  return { start, photo, noise: noiseAt(wanted, seed) }
 }
 
 /** The picture is reflected this far past its edge, where the network's padding would otherwise paint a border. */
@@ -75,37 +82,45 @@ export const OVERHANG = 16
 const contextOf = ({ size, stage }: Rung, area: Rectangle): Rectangle =>
   within(grown(area, reachOf(stage.widths), GRID), grown(frameOf(size), OVERHANG, GRID))
 
-interface Tile {
-  area: Rectangle
-  painting: Image
-  /** The photo there, in the exemplar's colours. */
-  photo: Image
-}
+/** Tiles are this wide and high at most. Their margins are then a small part of the work. */
+export const TILE = { width: 1536, height: 512 }
 
-/** Paints `area` of a rung, a row of tiles at a time from the top. */
-async function* tilesOf(ground: Ground, area: Rectangle, engine: Engine): AsyncGenerator<Tile, void, void> {
-  for (const rows of spans(area.height)) {
-    for (const columns of spans(area.width)) {
+/** Paints `area` of a rung into `target`, which shows `shown`, less a `share` of the photo. */
+async function paintInto(
+  target: Image,
+  shown: Rectangle,
+  ground: Ground,
+  area: Rectangle,
+  share: number,
+  engine: Engine,
+): Promise<void> {
+  for (const rows of spans(area.height, TILE.height)) {
+    for (const columns of spans(area.width, TILE.width)) {
+      await checkpoint(engine.observer)
       const core = between(
         area.left + columns.start,
         area.top + rows.start,
         area.left + columns.end,
         area.top + rows.end,
       )
-      await checkpoint(engine.observer)
       const context = contextOf(ground, core)
-      const [inputs, own] = [inputsAt(ground, context), relativeTo(core, context)]
-      const painting = crop(await runStage(ground.stage, inputs, ground.gain, engine), own)
-      yield { area: core, painting, photo: crop(inputs.photo, own) }
+      const inputs = inputsAt(ground, context)
+      const tile = await runStage(ground.stage, inputs, ground.gain, engine)
+      if (share > 0) combine(tile.data, tile.data, -share, inputs.photo.data)
+      const [from, to] = [relativeTo(core, context), relativeTo(core, shown)]
+      for (let y = 0; y < core.height; y++)
+        rowOf(target, to.top + y).set(
+          rowOf(tile, from.top + y).subarray(3 * from.left, 3 * (from.left + core.width)),
+          3 * to.left,
+        )
     }
   }
 }
 
 export async function paintingOf(ground: Ground, area: Rectangle, engine: Engine): Promise<Image> {
-  const whole = createImage(area)
-  for await (const tile of tilesOf(ground, area, engine))
-    paste(whole, tile.painting, tile.area.left - area.left, tile.area.top - area.top)
-  return whole
+  const painting = createImage(area)
+  await paintInto(painting, area, ground, area, 0, engine)
+  return painting
 }
 
 /** How far Lanczos's kernel reaches. */
@@ -130,7 +145,6 @@ export async function climb(
   const grounds = await climb(photo, wash, rungs.slice(0, -1), needed, engine)
   // Memory that is never written costs nothing, so a cut-out pays only for its own part of this.
   const under = createImage(below.size)
-  for await (const tile of tilesOf(grounds[grounds.length - 1], needed, engine))
-    paste(under, add(tile.painting, tile.photo, -rung.stage.detail), tile.area.left, tile.area.top)
+  await paintInto(under, frameOf(below.size), grounds[grounds.length - 1], needed, rung.stage.detail, engine)
   return [...grounds, { ...rung, area, wash, under, photo: await resizing }]
 }

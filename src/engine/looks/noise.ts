@@ -1,3 +1,4 @@
+/** The randomness from which a look paints where the photo has nothing to go by. */
 import { createImage, type Image, type Rectangle } from '../imaging/image'
 import { uniform } from '../imaging/random'
 

@@ -5,6 +5,7 @@ import type { Feeds } from '../nn/session'
 import type { Canvas } from '../paint/canvas'
 import { exemplarAt } from '../paint/palette'
 import { contentOf, textureTargets } from '../paint/texture'
+import { SIDE_MULTIPLE } from '../style/statistics'
 import { oneOf, type Course, type Material, type Round } from './course'
 import { climb, FIRST_SPAN } from './ladder'
 import { CELL, tapsFor, tutor, type Sheet, type Syllabus } from './painting-lesson'
@@ -14,11 +15,11 @@ import { washFor } from './wash'
 
 const WIDE = [32, 64, 96]
 /** The large shapes, the subject, the marks, and the grain of the paint. */
-export const SYLLABUS: Syllabus[] = [
-  { widths: WIDE, detail: 1, count: 2, side: 96, depth: 4, content: 0.009, anchor: 0, block: 8, memory: 0.65 },
-  { widths: WIDE, detail: 0.7, count: 2, side: 112, depth: 4, content: 0.009, anchor: 5, block: 8, memory: 0.75 },
-  { widths: WIDE, detail: 0.6, count: 2, side: 88, depth: 3, content: 0, anchor: 15, block: 4, memory: 0.8 },
-  { widths: [16, 32], detail: 0.3, count: 2, side: 64, depth: 2, content: 0, anchor: 15, block: 4, memory: 0.8 },
+const SYLLABUS: Syllabus[] = [
+  { widths: WIDE, detail: 1, count: 2, side: 96, depth: 4, content: 0.003, anchor: 0, block: 8, memory: 0.65 },
+  { widths: WIDE, detail: 0.5, count: 2, side: 112, depth: 4, content: 0.003, anchor: 2.5, block: 8, memory: 0.75 },
+  { widths: WIDE, detail: 0.4, count: 2, side: 88, depth: 3, content: 0, anchor: 7, block: 4, memory: 0.8 },
+  { widths: [16, 32], detail: 0.25, count: 2, side: 64, depth: 2, content: 0, anchor: 7, block: 4, memory: 0.8 },
 ]
 const HELD_STAGES = SYLLABUS.filter(({ content }) => content > 0).length
 
@@ -46,20 +47,21 @@ async function sheetsOf(material: Material, pupils: Pupil[], stages: number, ran
 }
 
 /**
- * VGG's padding colours the statistics of a small crop, so the exemplar is measured in crops of the same size. One with
+ * VGG's padding colours the statistics of a small crop, so the exemplar is measured in crops of about that size. One with
  * holes or seams is measured whole.
  */
 function inPieces(canvas: Canvas, side: number): Canvas[] {
   const { image, labels } = canvas
   if (labels) return [canvas]
-  const [width, height] = [Math.min(side, image.width), Math.min(side, image.height)]
-  const starts = (length: number, piece: number): number[] => {
-    const count = Math.ceil(length / piece)
-    return Array.from({ length: count }, (_, index) => Math.round((index * (length - piece)) / Math.max(1, count - 1)))
-  }
-  return starts(image.height, height).flatMap((top) =>
-    starts(image.width, width).map((left) => ({ image: crop(image, { left, top, width, height }) })),
-  )
+  // They do not overlap, or the middle would count twice.
+  const [across, down] = [image.width, image.height].map((length) => Math.max(1, Math.round(length / side)))
+  const part = (length: number, count: number): number => SIDE_MULTIPLE * Math.floor(length / count / SIDE_MULTIPLE)
+  const size = { width: part(image.width, across), height: part(image.height, down) }
+  return Array.from({ length: across * down }, (_, piece) => {
+    const left = Math.floor(((piece % across) * image.width) / across)
+    const top = Math.floor((Math.floor(piece / across) * image.height) / down)
+    return { image: crop(image, { left, top, ...size }) }
+  })
 }
 
 async function prepare(material: Material): Promise<Round> {
@@ -88,7 +90,7 @@ async function prepare(material: Material): Promise<Round> {
 
 export const PAINTING: Course = {
   stages: SYLLABUS.map(({ widths, detail }) => ({ widths, detail })),
-  rounds: { draft: 5, standard: 30, fine: 120 },
+  rounds: { draft: 5, standard: 32, fine: 120 },
   steps: 40,
   rate: 0.012,
   prepare,

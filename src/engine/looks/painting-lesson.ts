@@ -9,7 +9,7 @@ import { weightOf } from '../paint/level-loss'
 import { paintingLoss } from '../paint/objective'
 import { CONTENT_LAYER, TEXTURE_LAYERS } from '../paint/recipes'
 import type { Engine } from '../paint/work'
-import { total, weighted } from '../style/losses'
+import { spreadDistance, total, weighted } from '../style/losses'
 import { momentsAt, nameOf, targetMoments, tapsOf, type Tap } from '../style/statistics'
 import { channelsOf, strideOf, vgg16 } from '../style/vgg'
 import { oneOf, type Step } from './course'
@@ -37,6 +37,12 @@ export interface Sheet {
 export const CELL = strideOf(CONTENT_LAYER)
 /** The weight against a pattern that repeats with the network's grid, which is the cheapest texture that it can make. */
 const NO_GRID = 100
+
+/**
+ * A network cannot match covariances as closely as free pixels can, and would hedge with a faint picture. So they count
+ * less than in `paint`, by this factor on their whitening, and each channel's spread is asked for besides.
+ */
+const LENIENCE = 0.6
 
 export const tapsFor = ({ depth }: Syllabus): Tap[] => tapsOf(TEXTURE_LAYERS.slice(0, depth))
 
@@ -81,6 +87,7 @@ function lessonOf(syllabus: Syllabus): Lesson {
       const loss = total([
         paintingLoss(result, taps, ours, content > 0 ? features[CONTENT_LAYER] : undefined),
         weighted('anchor', mean(square(averaged(sub(result, start), block, 'pixels')))),
+        ...taps.map((tap, index) => weighted(nameOf(tap, 'weight'), spreadDistance(ours[index], targetMoments(tap)))),
         weighted('no grid', gridPattern(change)),
       ])
       return { ...outputs, loss }
@@ -117,6 +124,10 @@ export interface Tuition {
 export function tutor(pupil: Pupil, { syllabus, targets, sheets, random }: Tuition, engine: Engine): Step {
   const [lesson, taps, pixels] = [lessonOf(syllabus), tapsFor(syllabus), syllabus.count * syllabus.side ** 2]
   const names = taps.flatMap((tap) => [nameOf(tap, 'mean'), nameOf(tap, 'covariance')])
+  const whitenings = taps.map((tap) => {
+    const { data, shape } = targets[nameOf(tap, 'whitening')]
+    return [nameOf(tap, 'whitening'), { shape, data: (data as Float32Array).map((entry) => LENIENCE * entry) }] as const
+  })
   let [last, steps] = [undefined as Feeds | undefined, 0]
   return async (rate) => {
     const crops = Array.from({ length: syllabus.count }, () => {
@@ -127,6 +138,7 @@ export function tutor(pupil: Pupil, { syllabus, targets, sheets, random }: Tuiti
     const memory = Math.min(syllabus.memory, 1 - 1 / ++steps)
     const feeds: Record<string, Values> = {
       ...targets,
+      ...Object.fromEntries(whitenings),
       ...contentFeeds(syllabus, crops),
       memory: scalarValue(memory),
       anchor: scalarValue(syllabus.anchor * pixels),

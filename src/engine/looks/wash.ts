@@ -1,6 +1,6 @@
 /** A look's first step: the grade that takes a photo to the exemplar's colours. It is all that depends on a whole photo. */
 import { luma } from '../imaging/colour'
-import { pixelsAt, withinArea, type Image, type Rectangle } from '../imaging/image'
+import { pixelsAt, withinArea, type Image } from '../imaging/image'
 import { ONE_REGION, pixelsOf } from '../imaging/labels'
 import { stratified, uniform } from '../imaging/random'
 import type { Look } from '../media/look'
@@ -35,8 +35,8 @@ export async function washFor(photo: Picture, { colours }: Pick<Look, 'colours'>
   return fitGrade(pixelsAt(subject.image, visiblePixels(subject)).data, wanted)
 }
 
-export function washed(picture: Picture, wash: Grade, area?: Rectangle): Image {
-  const image = toImage(picture, area)
+export function washed(picture: Picture, wash: Grade): Image {
+  const image = toImage(picture)
   applyGrade(image.data, wash)
   return image
 }

@@ -36,7 +36,7 @@ export function neighbourhoods(x: Tensor, direction: 1 | -1 = 1): Tensor {
 }
 
 /** Each 2x2 block becomes one pixel with four times the channels. */
-export function fold(x: Tensor): Tensor {
+function fold(x: Tensor): Tensor {
   const [count, side, , channels] = x.shape
   const blocks = transpose(reshape(x, [(count * side) / 2, 2, side / 2, 2 * channels]), [0, 2, 1, 3])
   return reshape(blocks, [count, side / 2, side / 2, 4 * channels])

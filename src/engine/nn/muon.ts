@@ -6,6 +6,8 @@ import type { Tensor } from './graph'
 import { add, div, matmul, mul, sqrt, square, sub, sum, transpose } from './ops'
 
 const MOMENTUM = 0.9
+/** Steps keep their length however small the gradient, so without decay a long run's weights would only grow. */
+const DECAY = 0.05
 /** The quintic that lifts small singular values most steeply. It leaves them between about 0.7 and 1.2. */
 const [LINEAR, CUBIC, QUINTIC] = [3.4445, -4.775, 2.0315]
 const ITERATIONS = 5
@@ -27,5 +29,6 @@ export function muon(
   rate: Tensor,
 ): Record<'weights' | 'momentum', Tensor> {
   const next = add(mul(momentum, MOMENTUM), gradient)
-  return { weights: sub(weights, mul(orthogonalised(add(gradient, mul(next, MOMENTUM))), rate)), momentum: next }
+  const direction = orthogonalised(add(gradient, mul(next, MOMENTUM)))
+  return { weights: sub(weights, mul(add(direction, mul(weights, DECAY)), rate)), momentum: next }
 }

@@ -17,9 +17,9 @@ const TILE = 640
 /** How far into a tile its own edge is felt. */
 const MARGIN = 24
 
-/** Cuts a length into equal parts of at most `TILE` less margins, which start on the network's grid. */
-export function spans(length: number): { start: number; end: number }[] {
-  const step = SIDE_MULTIPLE * Math.ceil(length / Math.ceil(length / (TILE - 2 * MARGIN)) / SIDE_MULTIPLE)
+/** Cuts a length into equal parts of about `most` at most, which start on the network's grid. */
+export function spans(length: number, most = TILE - 2 * MARGIN): { start: number; end: number }[] {
+  const step = SIDE_MULTIPLE * Math.ceil(length / Math.ceil(length / most) / SIDE_MULTIPLE)
   return Array.from({ length: Math.ceil(length / step) }, (_, index) => ({
     start: index * step,
     end: Math.min(length, (index + 1) * step),

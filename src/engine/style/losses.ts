@@ -1,7 +1,24 @@
 /** The terms that the methods minimise. Each is a formula over tensors; its gradient comes from `nn/`. */
-import { ANY, input, type Tensor } from '../nn/graph'
+import { ANY, constant, input, type Tensor } from '../nn/graph'
 import type { Moments } from '../nn/moments'
-import { abs, add, div, matmul, mean, mul, relu, sortRows, sqrt, square, sub, sum, transpose, trim } from '../nn/ops'
+import {
+  abs,
+  add,
+  div,
+  gatherRows,
+  matmul,
+  mean,
+  mul,
+  relu,
+  reshape,
+  sortRows,
+  sqrt,
+  square,
+  sub,
+  sum,
+  transpose,
+  trim,
+} from '../nn/ops'
 
 export const total = (terms: readonly Tensor[]): Tensor => terms.reduce((a, b) => add(a, b))
 
@@ -39,6 +56,15 @@ export function textureDistance(ours: Moments, target: Moments, whitening: Tenso
   const whitened = matmul(whitening, sub(ours.covariance, target.covariance))
   const spread = div(sum(mul(whitened, transpose(whitened))), 4 * whitening.shape[0])
   return add(meanSquared(ours.mean, target.mean), spread)
+}
+
+/** The mean squared difference of the channels' standard deviations: the Wasserstein distance of each channel alone. */
+export function spreadDistance(ours: Moments, target: Moments): Tensor {
+  const channels = ours.mean.shape[1]
+  const diagonal = constant(Int32Array.from({ length: channels }, (_, channel) => channel * (channels + 1)))
+  const deviations = ({ covariance }: Moments): Tensor =>
+    sqrt(add(relu(gatherRows(reshape(covariance, [channels ** 2, 1]), diagonal)), 1e-3))
+  return meanSquared(deviations(ours), deviations(target))
 }
 
 /** A loss that is 0 up to `tolerance`, and then rises to slope 1 over about `softness`. */

@@ -37,10 +37,13 @@ export async function recolourByLook(
   return reportBatch(terminal, request.device, (runtime, observer) => recolourWithLook(request, runtime, observer))
 }
 
-/** The first Ctrl-C asks for an early end. A second finds no handler, and ends the command at once. */
+const INTERRUPTED = 130
+
+/** The first Ctrl-C asks for an early end. A second ends the command, as the first does any other. */
 function stopOnInterrupt(terminal: Terminal): () => boolean {
   let asked = false
-  process.once('SIGINT', () => {
+  process.on('SIGINT', () => {
+    if (asked) process.exit(INTERRUPTED)
     asked = true
     terminal.say('Stopping, with the look as it is so far. Press Ctrl-C again to leave without it.')
   })

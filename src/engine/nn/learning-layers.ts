@@ -2,8 +2,8 @@
  * Layers whose weights are learnt, on batches of square crops as count x side x side x channels.
  *
  * A convolution gathers each pixel's neighbours into a row and multiplies once. The weights' gradient is then one more
- * product with the same rows, the quickest of the formulations in `bench/weight-gradient.ts`. Neighbours wrap around, so
- * that no place in a crop is special, and a network cannot learn to lean on a border.
+ * product with the same rows; `bench/weight-gradient.ts` times the other formulations. Neighbours wrap around, so that
+ * no place in a crop is special, and a network cannot learn to lean on a border.
  */
 import { constant, differentiable, node, type Tensor } from './graph'
 import { matmul, reshape, sum, transpose, trim } from './ops'

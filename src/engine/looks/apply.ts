@@ -14,7 +14,7 @@ import type { Engine } from '../paint/work'
 import { recolourPicture } from '../recolour/apply'
 import type { Grade } from '../recolour/grade'
 import { IN_FULL, type ColourTransform } from '../recolour/transform'
-import { climb, paintingOf, sizesFor, TILE, type Rung } from './ladder'
+import { climb, paintingOf, sizesFor, TILE, usualGain, type Rung } from './ladder'
 import { fusedOver, photographicTransform } from './photographic'
 import { washFor } from './wash'
 
@@ -35,7 +35,7 @@ function rungsFor({ stages }: Look, photo: Size, size: Size, { brushSize, streng
   return sizesFor(photo, size, stages.length, brushSize).map((at, rung) => ({
     size: at,
     stage: stages[Math.min(rung, stages.length - 1)],
-    gain: gainAt(rung, strength),
+    gain: gainAt(rung, strength) * usualGain(rung),
     seed: 16 * seed + rung,
   }))
 }

@@ -9,7 +9,7 @@ import { add, div, matmul, mean, mul, reshape, sub, transpose } from '../nn/ops'
 import { cast, concatenate, countOf, shapeOf } from '../nn/plumbing'
 import { GRID } from '../nn/unet'
 import { colourMoments } from '../recolour/grade'
-import { OVERHANG } from './ladder'
+import { OVERHANG, usualGain } from './ladder'
 import { changeBy } from './network'
 
 /** Keeps a photo of few colours from being stretched into noise. */
@@ -70,7 +70,7 @@ function painting(stages: Stage[], washed: Tensor): Tensor {
     const start = below
       ? add(resized(sub(below.painted, mul(below.photo, stage.detail)), shapeOf(photo)), mul(photo, stage.detail))
       : photo
-    below = { photo, painted: add(start, changeOver(stage, start, photo)) }
+    below = { photo, painted: add(start, mul(changeOver(stage, start, photo), usualGain(index))) }
   }
   return below?.painted ?? washed
 }

@@ -21,6 +21,9 @@ import { noiseAt } from './noise'
 /** The span of the picture at the first stage. It doubles at each of the next. */
 export const FIRST_SPAN = 128
 
+/** In full, the shapes that the first stage invents would drown a quiet subject. That is left to higher strengths. */
+export const usualGain = (rung: number): number => (rung === 0 ? 0.7 : 1)
+
 export interface Rung {
   size: Size
   stage: Stage

@@ -2,8 +2,8 @@
  * Layers whose weights are learnt, on batches of square crops as count x side x side x channels.
  *
  * A convolution gathers each pixel's neighbours into a row and multiplies once. The weights' gradient is then one more
- * product with the same rows, the quickest of the formulations in `bench/weight-gradient.ts`. Neighbours wrap around, so
- * that no place in a crop is special, and a network cannot learn to lean on a border.
+ * product with the same rows; `bench/weight-gradient.ts` times the other formulations. Neighbours wrap around, so that
+ * no place in a crop is special, and a network cannot learn to lean on a border.
  */
 import { constant, differentiable, node, type Tensor } from './graph'
 import { matmul, reshape, sum, transpose, trim } from './ops'
@@ -36,7 +36,7 @@ export function neighbourhoods(x: Tensor, direction: 1 | -1 = 1): Tensor {
 }
 
 /** Each 2x2 block becomes one pixel with four times the channels. */
-export function fold(x: Tensor): Tensor {
+function fold(x: Tensor): Tensor {
   const [count, side, , channels] = x.shape
   const blocks = transpose(reshape(x, [(count * side) / 2, 2, side / 2, 2 * channels]), [0, 2, 1, 3])
   return reshape(blocks, [count, side / 2, side / 2, 4 * channels])

@@ -53,23 +53,25 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
       .option('--style-mask <image>', 'the same regions painted on each exemplar, in the same order', collect)
       .option('--protect <image>', "a mask, white where the photo's detail must stay")
       .option('--geometry <image>', 'a shape exemplar, to warp each photo to first'),
-    { ...PAINT, ...PAINT_GEOMETRY },
-  ).action(async (photos: string[], flags: Flags & Partial<Record<'style' | 'weight' | 'styleMask', string[]>>) => {
-    const { style: styles = [], weight = [], styleMask: styleMasks = [] } = flags
-    const request = {
-      ...flags,
-      photos,
-      styles,
-      weights: weight.map(Number),
-      styleMasks,
-      ...settingsFrom({ ...PAINT, ...PAINT_GEOMETRY, ...RUN }, flags),
-    }
-    if (typeof flags.look === 'string') return finish(await paintByLook({ ...request, look: flags.look }, terminal))
-    if (styles.length === 0)
-      throw new InputError('Give either --style, an exemplar, or --look, a look that was learnt.')
-    const { paintFiles } = await import('../engine/service/paint-job')
-    finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
-  })
+    { ...REGIONS, ...PAINT, ...PAINT_GEOMETRY },
+  )
+    .option('--no-auto-regions', 'match no regions, even where --geometry and --style are one picture')
+    .action(async (photos: string[], flags: Flags & Partial<Record<'style' | 'weight' | 'styleMask', string[]>>) => {
+      const { style: styles = [], weight = [], styleMask: styleMasks = [] } = flags
+      const request = {
+        ...flags,
+        photos,
+        styles,
+        weights: weight.map(Number),
+        styleMasks,
+        ...settingsFrom({ ...PAINT, ...PAINT_GEOMETRY, ...RUN }, flags),
+      }
+      if (typeof flags.look === 'string') return finish(await paintByLook({ ...request, look: flags.look }, terminal))
+      if (styles.length === 0)
+        throw new InputError('Give either --style, an exemplar, or --look, a look that was learnt.')
+      const { paintFiles } = await import('../engine/service/paint-job')
+      finish(await reportBatch(terminal, request.device, (runtime, observer) => paintFiles(request, runtime, observer)))
+    })
 
   defineWarpCommand(overPhotos('warp', "give photos an exemplar's shapes"), terminal, finish)
   addLookCommands(program, terminal, finish)

@@ -14,7 +14,7 @@ type Flags = Record<string, unknown> & { output: string; style: string }
 const SETTINGS = { ...LEARN, device: RUN.device, force: RUN.force }
 
 /** A look has its exemplar built in, and knows no regions. */
-const NOT_WITH_A_LOOK = ['style', 'stylized', 'weight', 'mask', 'styleMask', 'protect']
+const NOT_WITH_A_LOOK = ['style', 'stylized', 'weight', 'mask', 'styleMask', 'autoRegions', 'protect']
 
 export const lookOption = (): Option =>
   new Option('--look <look>', 'a .look file, or a name from `impasto looks`; in place of --style').conflicts(

@@ -72,10 +72,16 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
     }
   }
 
+  /** Only a patch's part outside the frame is ever seen. Matched to what lies deeper in, it would bring that out with it. */
+  const isDeepInside = (pixel: number): boolean => {
+    const [x, y] = [(pixel % canvas.width) - margin, Math.floor(pixel / canvas.width) - margin]
+    return Math.min(x, y, size.width - 1 - x, size.height - 1 - y) > 0
+  }
+
   const bestSource = (x: number, y: number): number => {
     const [offsets, colours, weights]: number[][] = [[], [], []]
     overPatch(x, y, (pixel, offset, sampled) => {
-      if (!sampled) return
+      if (!sampled || isDeepInside(pixel)) return
       weights.push(known.data[pixel] || EXPECTED)
       offsets.push(3 * offset)
       colours.push(canvas.data[3 * pixel], canvas.data[3 * pixel + 1], canvas.data[3 * pixel + 2])

@@ -19,8 +19,11 @@ export function checkSize(request: Sizing): void {
     )
 }
 
+export const wantedSide = (request: Sizing, photo: Size): number =>
+  request.size ?? printPixels(request) ?? longSide(photo)
+
 export function sizeFor(request: Sizing, photo: Size, path: string, observer: Observer): Size {
-  const wanted = request.size ?? printPixels(request) ?? longSide(photo)
+  const wanted = wantedSide(request, photo)
   if (wanted > PAINT.size.max)
     observer.note?.(`${path} is larger than the largest painting, so its result is ${PAINT.size.max} px long`)
   return withLongSide(photo, Math.min(wanted, PAINT.size.max))

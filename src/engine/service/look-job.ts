@@ -1,7 +1,7 @@
 /** Using a look, from files to files. */
 import { extname } from 'node:path'
 import { InputError } from '../../shared/errors'
-import type { RecolourSettings, PaintSettings } from '../../shared/parameters'
+import type { RecolourSettings } from '../../shared/parameters'
 import { applyLook, lookTransform } from '../looks/apply'
 import { writeCube } from '../media/cube'
 import { checkOutputs, writeOutput } from '../media/files'
@@ -12,6 +12,7 @@ import { checkSize, densityFor, sizeFor } from '../paint/sizes'
 import { recolourPicture } from '../recolour/apply'
 import { checkBlend, lutFor } from '../recolour/request'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
+import { reshaperFor, type Posing } from './sitters'
 
 export interface LookRequest extends BatchRequest {
   /** A `.look` file, or the id of a shipped look. */
@@ -19,7 +20,7 @@ export interface LookRequest extends BatchRequest {
 }
 
 export async function paintWithLook(
-  request: LookRequest & PaintSettings,
+  request: LookRequest & Posing,
   runtime: Runtime,
   observer: BatchObserver = {},
 ): Promise<Outcome[]> {
@@ -29,7 +30,9 @@ export async function paintWithLook(
     const look = await readLook(path)
     if (look.photographic)
       throw new InputError(`${request.look} is a photographic look, with no marks to paint. Use it with recolour.`)
-    return async (photo, name, own) => {
+    const reshape = await reshaperFor(request, runtime, observer)
+    return async (original, name, own) => {
+      const { photo } = await reshape({ photo: original }, name, own)
       const painting = await applyLook(
         photo,
         look,
@@ -40,7 +43,7 @@ export async function paintWithLook(
       return { ...painting, density: densityFor(request, photo) }
     }
   }
-  return runBatch(request, { inputs: [path], outputs: [] }, prepare, observer)
+  return runBatch(request, { inputs: [path, request.geometry], outputs: [] }, prepare, observer)
 }
 
 export async function recolourWithLook(

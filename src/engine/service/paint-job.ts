@@ -1,20 +1,18 @@
 /** Painting, from files to files. */
 import { InputError } from '../../shared/errors'
-import type { Observer } from '../../shared/job'
-import { PAINT, settingsFrom, USUAL_DPI, type PaintSettings } from '../../shared/parameters'
-import { PAINT_GEOMETRY, type PaintGeometrySettings } from '../../shared/warp'
+import type { REGIONS, Settings } from '../../shared/parameters'
 import { luma } from '../imaging/colour'
-import { createImage, longSide, withinArea, withinSide, withLongSide, type Image, type Size } from '../imaging/image'
-import type { LabelMap } from '../imaging/labels'
-import type { Picture } from '../media/picture'
+import { createImage, withinArea, type Image } from '../imaging/image'
 import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, paint } from '../paint/paint'
 import type { Exemplar } from '../paint/palette'
+import { checkSize, densityFor, sizeFor } from '../paint/sizes'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
+import { reshaperFor, type Posing } from './sitters'
 import { checkMaskPair, noteStretch, readLabels, readMaskImage, readReference, subjectOf } from './subjects'
 
-export interface PaintRequest extends BatchRequest, PaintSettings, Partial<PaintGeometrySettings> {
+export interface PaintRequest extends BatchRequest, Posing, Partial<Settings<typeof REGIONS>> {
   styles: readonly string[]
   /** None, or one for each style. */
   weights: readonly number[]
@@ -22,26 +20,11 @@ export interface PaintRequest extends BatchRequest, PaintSettings, Partial<Paint
   styleMasks: readonly string[]
   mask?: string
   protect?: string
-  /** The shape exemplar. */
-  geometry?: string
 }
-
-/** A photo, with the masks that were painted on it. */
-interface Sitter {
-  photo: Picture
-  mask?: LabelMap
-  protect?: Image
-}
-
-/** Paintings up to this size start from one warped photo, and so share their composition. */
-const LEAST_WARPED_SIDE = 2048
-
-const printPixels = ({ printSize, dpi = USUAL_DPI }: PaintRequest): number | undefined =>
-  printSize && Math.round((printSize / 2.54) * dpi)
 
 function checkRequest(request: PaintRequest): void {
-  const { styles, weights, styleMasks, mask } = request
-  checkMaskPair({ mask, styleMask: styleMasks[0] })
+  const { styles, weights, styleMasks } = request
+  checkMaskPair({ ...request, styleMask: styleMasks[0] })
   for (const [flag, { length }] of [
     ['--weight', weights],
     ['--style-mask', styleMasks],
@@ -55,22 +38,7 @@ function checkRequest(request: PaintRequest): void {
   ) {
     throw new InputError('Weights must be numbers from 0 up, and not all 0.')
   }
-  if (request.size && request.printSize) throw new InputError('Give either --size or --print-size, not both.')
-  const [pixels = PAINT.size.min, { min, max }] = [printPixels(request), PAINT.size]
-  if (pixels < min || pixels > max)
-    throw new InputError(
-      `That print would be ${pixels} px long, and paintings are ${min} to ${max} px. Change --print-size or --dpi.`,
-    )
-}
-
-const wantedSide = (request: PaintRequest, photo: Size): number =>
-  request.size ?? printPixels(request) ?? longSide(photo)
-
-function sizeFor(request: PaintRequest, photo: Size, path: string, observer: Observer): Size {
-  const wanted = wantedSide(request, photo)
-  if (wanted > PAINT.size.max)
-    observer.note?.(`${path} is larger than the largest painting, so its result is ${PAINT.size.max} px long`)
-  return withLongSide(photo, Math.min(wanted, PAINT.size.max))
+  checkSize(request)
 }
 
 async function readProtection(path: string | undefined): Promise<Image | undefined> {
@@ -82,36 +50,6 @@ async function readProtection(path: string | undefined): Promise<Image | undefin
     data: amounts.data.map((_, pixel) =>
       luma(mask.data[3 * pixel], mask.data[3 * pixel + 1], mask.data[3 * pixel + 2]),
     ),
-  }
-}
-
-/** Without a shape exemplar, it leaves every photo as it is. */
-async function reshaperFor(
-  request: PaintRequest,
-  runtime: Runtime,
-  observer: Observer,
-): Promise<(sitter: Sitter, path: string, observer: Observer) => Promise<Sitter>> {
-  if (request.geometry === undefined) return (sitter) => Promise.resolve(sitter)
-  const [{ towardShapes }, { renderWarp, warpLabels, warpMask }] = await Promise.all([
-    import('./warp-job'),
-    import('../warp/render'),
-  ])
-  const { warpStrength, ...shaping } = settingsFrom(PAINT_GEOMETRY, { ...request })
-  const reshape = await towardShapes(
-    request.geometry,
-    { ...request, ...shaping, strength: warpStrength },
-    runtime,
-    observer,
-  )
-  return async ({ photo, mask, protect }, path, own) => {
-    const { warp, frame } = await reshape(photo, path, own)
-    // A camera's file is warped no larger than it is painted.
-    const size = withinSide(frame, Math.max(wantedSide(request, frame), LEAST_WARPED_SIDE))
-    return {
-      photo: await renderWarp(photo, warp, size, own),
-      mask: mask && warpLabels(mask, warp),
-      protect: protect && warpMask(protect, warp),
-    }
   }
 }
 
@@ -133,19 +71,33 @@ export async function paintFiles(
       readProtection(request.protect),
       reshaperFor(request, runtime, observer),
     ])
+    const pictures = exemplars.map(({ picture }) => picture)
+    // An exemplar that lends both its shapes and its marks has the photo's parts, so they are matched unless it is said not.
+    const lendsBoth = styles.length === 1 && styles[0] === request.geometry && !regions
+    const findRegions =
+      (request.autoRegions ?? lendsBoth)
+        ? await (await import('./automatic')).regionFinder(pictures, runtime, observer)
+        : undefined
     return async (original, path, own) => {
       for (const each of [regions, protection]) noteStretch(each, original, path, own)
-      const { photo, mask, protect } = await reshape({ photo: original, mask: regions, protect: protection }, path, own)
+      const { photo, mask, protect, alike } = await reshape(
+        { photo: original, mask: regions, protect: protection },
+        path,
+        own,
+      )
+      const [ours = mask, ...theirs] =
+        findRegions && (request.autoRegions ?? alike) ? await findRegions(photo, own) : []
+      const divided = exemplars.map((exemplar, index) => ({ ...exemplar, mask: theirs[index] ?? exemplar.mask }))
       const [subject, size] = [
-        await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), mask),
+        await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), ours),
         sizeFor(request, photo, path, own),
       ]
       const painting = await paint(
-        { ...request, photo: scalable(photo), subject, exemplars, protect, size },
+        { ...request, photo: scalable(photo), subject, exemplars: divided, protect, size },
         runtime,
         own,
       )
-      return { ...painting, density: request.dpi ?? (request.printSize ? USUAL_DPI : photo.density) }
+      return { ...painting, density: densityFor(request, photo) }
     }
   }
   return runBatch(

@@ -3,15 +3,15 @@ import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import type { RecolourSettings, REGIONS, Settings } from '../../shared/parameters'
 import { withinArea } from '../imaging/image'
-import { checkCubeName, writeCube } from '../media/cube'
-import { copyOf, toImage, type Picture } from '../media/picture'
+import { writeCube } from '../media/cube'
+import { toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
-import { lutBetween } from '../recolour/fit-lut'
 import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
 import { recolourPicture } from '../recolour/apply'
-import type { Blend, ColourTransform } from '../recolour/transform'
+import { checkBlend, lutFor } from '../recolour/request'
+import type { ColourTransform } from '../recolour/transform'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { checkMaskPair, noteStretch, readLabels, readReference, subjectOf } from './subjects'
 
@@ -26,16 +26,13 @@ export interface RecolourRequest extends BatchRequest, RecolourSettings, Setting
 type Fit = (photo: Picture, path: string, observer: Observer) => Promise<ColourTransform>
 
 function checkRequest(request: RecolourRequest): void {
-  const { photos, style, stylized, mask, lut } = request
+  const { photos, style, stylized, mask } = request
   if ((style === undefined) === (stylized === undefined))
-    throw new InputError("Give either --style, a reference photo, or --stylized, another tool's result.")
+    throw new InputError("Give either --style, a reference photo, or --look, or --stylized, another tool's result.")
   checkMaskPair(request)
   if (stylized && (mask ?? request.autoRegions)) throw new InputError('Regions go with --style, not with --stylized.')
-  if (photos.length > 1 && (stylized ?? lut))
-    throw new InputError(`--${stylized ? 'stylized' : 'lut'} takes one photo at a time.`)
-  if (request.keepColour && request.keepLuminance)
-    throw new InputError('Keeping both colour and luminance would change nothing. Choose one.')
-  if (lut !== undefined) checkCubeName(lut)
+  if (photos.length > 1 && stylized) throw new InputError('--stylized takes one photo at a time.')
+  checkBlend(request)
 }
 
 async function towardReference(
@@ -72,11 +69,6 @@ async function towardStylized(stylizedPath: string, observer: Observer): Promise
     )
     return fitFusion(content, other)
   }
-}
-
-async function lutFor(photo: Picture, transform: ColourTransform, blend: Blend): Promise<Float32Array> {
-  const small = await resizePicture(photo, withinArea(photo, ANALYSED_PIXELS))
-  return lutBetween(small, await recolourPicture(copyOf(small), transform, blend))
 }
 
 export async function recolourFiles(

@@ -21,10 +21,17 @@ export interface WarpRequest extends BatchRequest, WarpSettings {
 }
 
 /** A photo's warp, and the frame that it fills: as long as the photo, in the proportions that were asked for. */
-export type Reshape = (photo: Picture, path: string, observer: Observer) => Promise<{ warp: Warp; frame: Size }>
+export type Reshape = (
+  photo: Picture,
+  path: string,
+  observer: Observer,
+) => Promise<{ warp: Warp; frame: Size; poor: boolean }>
 
 /** Enough to tell whether an exemplar is wholly transparent. */
 const CHECKED_PIXELS = 10_000
+
+/** Between two frames' proportions, as a logarithm. */
+const NOTABLE_STRETCH = 0.25
 
 /** Reads a shape exemplar, for any number of photos. */
 export async function towardShapes(
@@ -40,12 +47,14 @@ export async function towardShapes(
       own.note?.(
         `${path} has too little in common with ${geometry}, so it keeps its shape. Choose an exemplar of a like subject, or place pins in the studio`,
       )
-      return { warp: fitWarp(matching, settings), frame: photo }
+      return { warp: fitWarp(matching, settings), frame: photo, poor: true }
     }
     if (matching.flipped && settings.flip === 'auto')
       own.note?.(`${geometry} faces the other way from ${path}, so it is used flipped. --flip no uses it as it is`)
     const frame = settings.frame === 'exemplar' ? withLongSide(picture, longSide(photo)) : photo
-    return { warp: fitWarp(matching, settings), frame }
+    if (Math.abs(Math.log((frame.width * picture.height) / (frame.height * picture.width))) > NOTABLE_STRETCH)
+      own.note?.(`${geometry} is stretched over the photo's frame. --frame exemplar keeps its own proportions`)
+    return { warp: fitWarp(matching, settings), frame, poor: false }
   }
 }
 

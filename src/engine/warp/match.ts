@@ -20,10 +20,13 @@ import { shownAt, stillSpline, type Spline } from './spline'
 
 export type MatchSettings = Pick<WarpSettings, 'quality' | 'flip'> & Partial<Pick<WarpSettings, 'seed'>>
 
-const PASSES: Record<Quality, number> = { draft: 1, standard: 2, fine: 4 }
+const EFFORTS: Record<Quality, Record<'passes' | 'edgeRounds', number>> = {
+  draft: { passes: 1, edgeRounds: 0 },
+  standard: { passes: 1, edgeRounds: 3 },
+  fine: { passes: 4, edgeRounds: 3 },
+}
 
 const COPY_SIDE = 720
-const EDGE_ROUNDS = 3
 /** How far a later pass looks, in frames. */
 const LATER_REACH = 0.2
 /** A pass that moves the matches by less than this, in frames, is the last. */
@@ -54,9 +57,9 @@ function unwarped<Found extends Anchor>(anchors: readonly Found[], spline: Splin
   })
 }
 
-/** The earlier passes together count for half as much as the latest. */
+/** The earlier passes together count for twice as much as the latest, which sees a resampled photo. */
 function joined(earlier: Candidates, latest: Candidates): Candidates {
-  const scale = (0.5 * totalWeight(latest.flat())) / totalWeight(earlier.flat())
+  const scale = (2 * totalWeight(latest.flat())) / totalWeight(earlier.flat())
   return latest.map((own, cell) => [...own, ...earlier[cell].map((each) => ({ ...each, weight: scale * each.weight }))])
 }
 
@@ -75,9 +78,10 @@ export async function matchShapes(
   observer: Observer = {},
 ): Promise<Matching> {
   const ways = { auto: [false, true], yes: [true], no: [false] }[flip]
+  const { passes, edgeRounds } = EFFORTS[quality]
   let looks = 0
   const look = (image: Image): Promise<Features> => {
-    observer.progress?.({ stage: 'Matching shapes', done: looks++ / (ways.length + PASSES[quality]) })
+    observer.progress?.({ stage: 'Matching shapes', done: looks++ / (ways.length + passes) })
     return featuresOf(image, runtime, observer)
   }
   // Not enlarged by sharp, which would move them by a part of a pixel against the warped copies.
@@ -113,7 +117,7 @@ export async function matchShapes(
 
   // Eqs. 6 and 7: each further pass matches the photo as it is warped so far.
   let { candidates, spline } = chosen
-  for (let pass = 1; pass < PASSES[quality]; pass++) {
+  for (let pass = 1; pass < passes; pass++) {
     const [before, warped] = [spline, await look(warpedBy(spline, image))]
     const found = await candidatesOf(warped, features, LATER_REACH, runtime, observer)
     candidates = joined(
@@ -126,7 +130,7 @@ export async function matchShapes(
 
   const [byFeatures, edges] = [evened(consensus(candidates, spline)), edgesOf(image, features)]
   let byEdges: Anchor[] = []
-  for (let round = 0; round < EDGE_ROUNDS; round++) {
+  for (let round = 0; round < edgeRounds; round++) {
     byEdges = unwarped(matchEdges(edgesOf(warpedBy(spline, edges), features), edges), spline)
     spline = bend(spline, [...byFeatures, ...byEdges], { scenery, rigidity: 1, calm: false, steps: 10 })
   }

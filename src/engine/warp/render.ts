@@ -1,9 +1,9 @@
 /** Shows a photo, and its masks, through a warp. */
-import { setImmediate } from 'node:timers/promises'
 import type { Observer } from '../../shared/job'
 import { longSide, pixelsAt, scaled, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
 import type { LabelMap } from '../imaging/labels'
 import { remap, remapNearest } from '../imaging/remap'
+import { checkpoint } from '../media/cancellation'
 import type { Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { shiftRows, type Warp } from './field'
@@ -31,8 +31,7 @@ export async function renderWarp(photo: Picture, warp: Warp, size: Size, observe
   const rows = Math.ceil(STRIP_PIXELS / size.width)
   for (let top = 0; top < size.height; top += rows) {
     observer.progress?.({ stage: 'Warping', done: top / size.height })
-    await setImmediate()
-    observer.signal?.throwIfAborted()
+    await checkpoint(observer)
     const area = { left: 0, top, width: size.width, height: Math.min(rows, size.height - top) }
     samples.set(warpPicture(source, warp, { size, area }).samples, top * length)
   }

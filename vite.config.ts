@@ -10,6 +10,7 @@ export default defineConfig({
       input: {
         cli: 'src/cli/main.ts',
         'apply-worker': 'src/engine/recolour/apply-worker.ts',
+        'video-hand': 'src/engine/service/video/segment-process.ts',
         'studio-engine': 'src/engine/service/studio/engine.ts',
         'studio-lane': 'src/engine/service/studio/lane-process.ts',
       },

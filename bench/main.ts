@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [selection] [looks] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [selection] [looks] [video] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -12,6 +12,7 @@ import { benchRelief } from './relief'
 import { benchSelection } from './selection'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
+import { benchVideo } from './video'
 
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
@@ -37,6 +38,7 @@ try {
     if (wanted('recolour')) passes.push(await timeCases(recolourCases(inputs), inputs, device))
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
     passes.push(await benchLooks(inputs, device, wanted))
+    if (wanted('video')) passes.push(await benchVideo(inputs, device))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))

@@ -9,6 +9,7 @@ import { addParameters } from './options'
 import { addReliefCommand } from './relief-command'
 import { reportBatch, type Report } from './report'
 import type { Terminal } from './terminal'
+import { addVideoCommands } from './video-commands'
 import { defineWarpCommand } from './warp-command'
 
 type Flags = Record<string, unknown> & { output: string }
@@ -73,6 +74,7 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
 
   defineWarpCommand(overPhotos('warp', "give photos an exemplar's shapes"), terminal, finish)
   addLookCommands(program, terminal, finish)
+  addVideoCommands(program, terminal, finish)
   addReliefCommand(program, terminal, finish)
 
   const RENDER = { ...EXPORT, ...RUN }

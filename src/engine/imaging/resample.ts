@@ -4,7 +4,7 @@ import { combine } from './vectors'
 
 const sinc = (x: number): number => (x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x))
 
-const KERNELS = {
+export const KERNELS = {
   linear: { reach: 1, weight: (x: number): number => 1 - Math.abs(x) },
   lanczos: { reach: 3, weight: (x: number): number => sinc(x) * sinc(x / 3) },
 }

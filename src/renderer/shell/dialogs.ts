@@ -2,11 +2,12 @@
 import { defineStore } from 'pinia'
 import { shallowRef, type ShallowRef } from 'vue'
 import type { Choice, Question } from '../../shared/bridge'
+import { PICTURE_EXTENSIONS } from '../../shared/pictures'
 import { MESH_EXTENSIONS } from '../../shared/relief'
 
 export const PICTURES = {
   name: 'Pictures',
-  extensions: ['jpg', 'jpeg', 'png', 'tif', 'tiff', 'webp', 'avif', 'heic', 'heif', 'gif'],
+  extensions: PICTURE_EXTENSIONS,
 }
 export const MESHES = { name: 'Meshes', extensions: [...MESH_EXTENSIONS] }
 export const SHAPES = { name: 'Meshes and pictures', extensions: [...MESHES.extensions, ...PICTURES.extensions] }

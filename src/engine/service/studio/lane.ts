@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import type { BirpcReturn } from 'birpc'
 import type { JobEvents, Jobs } from '../../../shared/api'
 import type { DeviceName } from '../../../shared/parameters'
-import { channelTo } from './channel'
+import { channelTo } from '../channel'
 
 export interface LaneSetup {
   /** The session's folder. */

@@ -4,7 +4,7 @@ import { randomBytes, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import type { DeviceName } from '../../../shared/parameters'
-import { AS_TEXT, channelTo } from './channel'
+import { AS_TEXT, channelTo } from '../channel'
 import { createKeeper, type Keeper } from './grants'
 import { Session } from './sessions'
 

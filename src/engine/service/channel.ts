@@ -1,7 +1,7 @@
 /** Typed calls between a process and its child. */
 import type { ChildProcess } from 'node:child_process'
 import { createBirpc, type BirpcReturn, type ChannelOptions } from 'birpc'
-import { WIRE } from '../../../shared/wire'
+import { WIRE } from '../../shared/wire'
 
 /** As text, since Electron and Node may be of versions whose binary serialisations differ. */
 export const AS_TEXT = {

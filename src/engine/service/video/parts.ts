@@ -1,0 +1,26 @@
+/** The folder beside an output in which its segments wait, and from which a render that was cut short goes on. */
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { mkdir, readdir, rm, stat } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { version } from '../../../../package.json'
+import { InputError } from '../../../shared/errors'
+
+const PREFIX = 'impasto-'
+
+export const partsFolderOf = (output: string): string => `${resolve(output)}.parts`
+
+/** The folder for a render of these `inputs` and `settings`. What other renders left for this output is removed. */
+export async function openParts(output: string, inputs: readonly string[], settings: unknown): Promise<string> {
+  const hash = createHash('sha256').update(JSON.stringify([version, settings]))
+  for (const path of inputs)
+    hash.update(await stat(path).then(({ size, mtimeMs }) => `${resolve(path)} ${size} ${mtimeMs}\n`))
+  const [parent, own] = [partsFolderOf(output), PREFIX + hash.digest('hex').slice(0, 16)]
+  const found = existsSync(parent) ? await readdir(parent).catch(() => ['']) : []
+  // File browsers leave hidden files wherever they look.
+  if (found.some((name) => !name.startsWith(PREFIX) && !name.startsWith('.')))
+    throw new InputError(`${parent} is in the way: a render keeps its work there. Move it, or choose another name.`)
+  for (const name of found) if (name !== own) await rm(join(parent, name), { recursive: true })
+  await mkdir(join(parent, own), { recursive: true })
+  return join(parent, own)
+}

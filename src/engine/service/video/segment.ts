@@ -1,0 +1,89 @@
+/** The unit of a clip's render. A segment is computed by itself, to the very frames that one long run would give. */
+import { randomUUID } from 'node:crypto'
+import { rename } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Observer } from '../../../shared/job'
+import type { LookSettings } from '../../../shared/looks'
+import type { Image, Size } from '../../imaging/image'
+import type { Clip } from '../../media/clip'
+import { pictureOf, toImage, type Picture } from '../../media/picture'
+import { readFrames, type Span } from '../../media/read-frames'
+import { endOf, writeSegment, type ClipFormat } from '../../media/write-clip'
+import { writePicture } from '../../media/write-picture'
+import type { Runtime } from '../../nn/runtime'
+import { firstNeededFor, stabiliser } from '../../video/stabiliser'
+
+/** All that the segments of one render have in common, as plain data. */
+export interface Render {
+  source: Clip
+  /** Where each frame's stylised picture comes from. */
+  styling: { stylized: Clip } | { look: string; settings: LookSettings }
+  stabilize: boolean
+  size: Size
+  /** Absent for a folder of frames. */
+  format?: ClipFormat
+  /** Where segments are kept until they are joined. */
+  folder: string
+}
+
+export const segmentPath = ({ folder }: Render, { start, end }: Span): string => join(folder, `frames-${start}-${end}`)
+
+/** All are of one length, so that they sort alike everywhere. */
+export const frameName = (index: number): string => `${String(index).padStart(6, '0')}.png`
+
+type Styler = (frame: () => Promise<Picture>) => Promise<Picture>
+
+async function lookStyler(path: string, settings: LookSettings, runtime: Runtime, observer: Observer): Promise<Styler> {
+  const [{ readLook }, { applyLook }] = await Promise.all([
+    import('../../media/look-files'),
+    import('../../looks/apply'),
+  ])
+  const look = await readLook(path)
+  return async (frame) => applyLook(await frame(), look, settings, runtime, { signal: observer.signal })
+}
+
+async function* framesOf(render: Render, span: Span, runtime: Runtime, observer: Observer): AsyncGenerator<Image> {
+  const { styling, stabilize, size } = render
+  const needed = { start: stabilize ? firstNeededFor(span.start) : span.start, end: span.end }
+  // A reader starts only when it is first asked for a frame.
+  const [sources, given] = [render.source, 'stylized' in styling ? styling.stylized : render.source].map((clip) =>
+    readFrames(clip, needed, size, observer),
+  )
+  const next = async (frames: typeof sources): Promise<Picture> => (await frames.next()).value as Picture
+  const style: Styler =
+    'look' in styling ? await lookStyler(styling.look, styling.settings, runtime, observer) : () => next(given)
+  const steady = stabiliser()
+  try {
+    for (let index = needed.start; index < needed.end; index++) {
+      observer.signal?.throwIfAborted()
+      let reading: Promise<Picture> | undefined
+      const frame = (): Promise<Picture> => (reading ??= next(sources))
+      const [stylised, source] = await Promise.all([style(frame), stabilize ? frame() : undefined])
+      const result = source ? steady(index, toImage(source), toImage(stylised)) : toImage(stylised)
+      if (index < span.start) continue
+      yield result
+      observer.progress?.({ stage: 'Rendering', done: (index + 1 - span.start) / (span.end - span.start) })
+    }
+  } finally {
+    await Promise.all([sources.return(), given.return()])
+  }
+}
+
+/** It takes its name only once it is whole, so a segment that has one is finished. */
+export async function renderSegment(
+  render: Render,
+  span: Span,
+  runtime: Runtime,
+  observer: Observer = {},
+): Promise<void> {
+  const [{ source, format, size, folder }, frames] = [render, framesOf(render, span, runtime, observer)]
+  const unfinished = join(folder, `unfinished-${randomUUID()}`)
+  if (format) {
+    const times = [...source.times.slice(span.start, span.end), endOf(source, span.end)]
+    await writeSegment(unfinished, { ...size, format, timescale: source.timescale }, times, frames, observer)
+  } else {
+    let index = span.start
+    for await (const frame of frames) await writePicture(join(unfinished, frameName(index++)), pictureOf(frame))
+  }
+  await rename(unfinished, segmentPath(render, span))
+}

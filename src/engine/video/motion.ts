@@ -1,0 +1,103 @@
+/** How each pixel of a frame came from the frame before, and how far that can be trusted (Wang 2020, 5.1.3). */
+import { boxBlur } from '../imaging/guided-filter'
+import { areaOf, clamp, createImage, mapValues, withinArea, type Image } from '../imaging/image'
+import { resize } from '../imaging/resample'
+import { flowsBetween, resizeFlow } from './flow'
+import { brightnessOf, pyramidOf, type Pyramid } from './pyramid'
+
+/** A frame, as far as finding motion needs it. */
+export interface Glance {
+  /** At the size at which motion is found. */
+  colours: Image
+  pyramid: Pyramid
+}
+
+export interface Motion {
+  /** To each pixel's place in the frame before, at the glances' size. */
+  flow: Image
+  /** From 0 where that is unknown or wrong, to 1. It is all 0 at a cut. */
+  trust: Image
+}
+
+/** Motion is found at half size, but at no fewer and no more pixels than these. */
+const PIXELS = { least: 20_000, most: 250_000 }
+/** The two ways agree if the square of their sum is within this share of their squares, and this many square pixels. */
+const AGREEMENT = { share: 0.08, slack: 1.5 }
+/** The local difference from the frame before, in RGB, over which trust falls to nothing. */
+const MISMATCH = { from: 0.06, to: 0.15 }
+/** With less trust than this on average, a frame begins a new shot. */
+const CUT = 0.3
+
+export function glanceAt(frame: Image): Glance {
+  const colours = resize(frame, withinArea(frame, clamp(areaOf(frame) / 4, PIXELS.least, PIXELS.most)), 'linear')
+  return { colours, pyramid: pyramidOf(brightnessOf(colours)) }
+}
+
+/** `image` at the places that `flow` leads to, bilinearly. Past its edges it is its edges. */
+function follow({ data, width, height, channels }: Image, flow: Image): Image {
+  const result = createImage(flow, channels)
+  const [east, south] = [width > 1 ? channels : 0, height > 1 ? width * channels : 0]
+  for (let y = 0, pixel = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, pixel++) {
+      const u = clamp(x + flow.data[2 * pixel], 0, width - 1)
+      const v = clamp(y + flow.data[2 * pixel + 1], 0, height - 1)
+      const left = Math.max(0, Math.min(u | 0, width - 2))
+      const top = Math.max(0, Math.min(v | 0, height - 2))
+      for (let c = 0, at = (top * width + left) * channels; c < channels; c++, at++) {
+        const upper = data[at] + (u - left) * (data[at + east] - data[at])
+        const lower = data[at + south] + (u - left) * (data[at + south + east] - data[at + south])
+        result.data[to++] = upper + (v - top) * (lower - upper)
+      }
+    }
+  }
+  return result
+}
+
+/** 1 where going back and then forth leads home. */
+function traceable(back: Image, forth: Image): Image {
+  const [{ data: b, width, height }, { data: f }] = [back, follow(forth, back)]
+  const result = createImage(back, 1)
+  for (let y = 0, pixel = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, pixel++, at += 2) {
+      const inFrame =
+        x + b[at] >= -0.5 && x + b[at] <= width - 0.5 && y + b[at + 1] >= -0.5 && y + b[at + 1] <= height - 0.5
+      const across = b[at] + f[at]
+      const down = b[at + 1] + f[at + 1]
+      const lengths = b[at] * b[at] + b[at + 1] * b[at + 1] + f[at] * f[at] + f[at + 1] * f[at + 1]
+      result.data[pixel] =
+        inFrame && across * across + down * down < AGREEMENT.share * lengths + AGREEMENT.slack ? 1 : 0
+    }
+  }
+  return result
+}
+
+/** The thesis's multi-scale mask: what is traceable at either size is traceable. Then its incremental one, a ramp inward. */
+function traceability(backs: readonly Image[], forth: Image): Image {
+  const back = backs[backs.length - 1]
+  const fine = traceable(back, resizeFlow(forth, back))
+  const coarse = resize(traceable(backs.at(-2) ?? back, forth), back, 'linear').data
+  const fused = mapValues(fine, (value, pixel) => Math.max(value, coarse[pixel]))
+  return mapValues(boxBlur(fused, 1), (share) => Math.max(0, 2 * share - 1))
+}
+
+function likeness(now: Image, before: Image, flow: Image): Image {
+  const [{ data }, errors] = [follow(before, flow), createImage(now, 1)]
+  for (let pixel = 0, at = 0; at < data.length; pixel++)
+    for (let c = 0; c < 3; c++, at++) errors.data[pixel] += ((data[at] - now.data[at]) * (data[at] - now.data[at])) / 3
+  return mapValues(boxBlur(errors, 1), (squared) =>
+    clamp((MISMATCH.to - Math.sqrt(Math.max(0, squared))) / (MISMATCH.to - MISMATCH.from), 0, 1),
+  )
+}
+
+export function motionBetween(now: Glance, before: Glance): Motion {
+  const backs = flowsBetween(now.pyramid, before.pyramid)
+  // The way forth only checks the way back, so it stops a level sooner.
+  const levels = Math.max(1, now.pyramid.length - 1)
+  const forth = flowsBetween(before.pyramid.slice(0, levels), now.pyramid)[levels - 1]
+  const flow = backs[backs.length - 1]
+  const [trust, { data }] = [traceability(backs, forth), likeness(now.colours, before.colours, flow)]
+  let total = 0
+  for (let pixel = 0; pixel < data.length; pixel++) total += trust.data[pixel] *= data[pixel]
+  if (total < CUT * data.length) trust.data.fill(0)
+  return { flow, trust }
+}

@@ -1,0 +1,34 @@
+import { execFileSync, spawnSync } from 'node:child_process'
+import { landscape, NOON } from '../../bench/scenes'
+import { crop } from '../../src/engine/imaging/image'
+import { ffmpegPath } from '../../src/engine/media/ffmpeg'
+import { needs } from '../support/needs'
+
+export const needsFfmpeg = (context) => needs(context, spawnSync(ffmpegPath(), ['-version']).status === 0, 'ffmpeg')
+
+export const ffmpeg = (line, ...more) =>
+  execFileSync(ffmpegPath(), ['-v', 'error', '-nostdin', '-y', ...line.split(' '), ...more], { maxBuffer: 1e9 })
+
+/** Each frame's time in seconds, as a player reads it. */
+export function timesOf(path) {
+  const { stderr } = spawnSync(ffmpegPath(), [
+    '-i',
+    `file:${path}`,
+    '-vf',
+    'showinfo',
+    '-fps_mode',
+    'passthrough',
+    '-f',
+    'null',
+    '-',
+  ])
+  return Array.from(stderr.toString().matchAll(/pts_time:(\S+)/g), ([, time]) => Number(time))
+}
+
+export const FRAME = { width: 96, height: 64 }
+
+/** A camera that pans two pixels a frame over a landscape. */
+export function pan(count, seed = 1, light = NOON) {
+  const { image } = landscape({ width: FRAME.width + 2 * count, height: FRAME.height }, light, seed)
+  return Array.from({ length: count }, (_, index) => crop(image, { ...FRAME, left: 2 * index, top: 0 }))
+}

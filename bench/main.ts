@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -12,6 +12,7 @@ import { benchRelief } from './relief'
 import { benchSelection } from './selection'
 import { paintCases, recolourCases, timeCases } from './speed'
 import { timeStudio } from './studio'
+import { benchVideo } from './video'
 import { benchWarp } from './warp'
 
 const text = { type: 'string' } as const
@@ -39,6 +40,7 @@ try {
     if (wanted('paint')) passes.push(await timeCases(paintCases(inputs), inputs, device))
     if (wanted('warp')) passes.push(await benchWarp(inputs, device))
     passes.push(await benchLooks(inputs, device, wanted))
+    if (wanted('video')) passes.push(await benchVideo(inputs, device))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))

@@ -90,7 +90,7 @@ async function prepare(material: Material): Promise<Round> {
 
 export const PAINTING: Course = {
   stages: SYLLABUS.map(({ widths, detail }) => ({ widths, detail })),
-  rounds: { draft: 5, standard: 32, fine: 120 },
+  rounds: { draft: 5, standard: 28, fine: 120 },
   steps: 40,
   rate: 0.012,
   prepare,

@@ -1,6 +1,6 @@
 /** A decoded file: its own samples in its own colour space, read and written as rows of working colours. */
 import { convert, type SpaceConversions } from '../imaging/colour'
-import { createImage, frameOf, rowOf, type Image, type Size } from '../imaging/image'
+import { createImage, frameOf, mapValues, rowOf, type Image, type Size } from '../imaging/image'
 import type { Metadata } from './metadata'
 
 export interface Picture extends Size {
@@ -95,4 +95,10 @@ export function alphaOf(picture: Picture): Image | undefined {
   const [alpha, white] = [createImage(picture, 1), whiteOf(picture)]
   for (let pixel = 0; pixel < alpha.data.length; pixel++) alpha.data[pixel] = picture.samples[4 * pixel + 3] / white
   return alpha
+}
+
+/** As it looks over a plain ground, from 0 for black to 1 for white. */
+export function overGround(picture: Picture, tone = 0): Image {
+  const [image, alpha] = [toImage(picture), alphaOf(picture)]
+  return alpha ? mapValues(image, (value, at) => tone + alpha.data[Math.floor(at / 3)] * (value - tone)) : image
 }

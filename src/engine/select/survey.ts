@@ -5,7 +5,7 @@ import { conductionOf, type Conduction } from '../imaging/global-smoother'
 import { scaled, withinSide, type Image } from '../imaging/image'
 import { upsamplingFor, type Upsampling } from '../imaging/joint-bilateral'
 import { resize } from '../imaging/resample'
-import { toImage } from '../media/picture'
+import { overGround } from '../media/picture'
 import type { Scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { CELL, describeImage, gridFor, type Description } from '../style/dino'
@@ -26,7 +26,7 @@ const EDGE = 0.012
 export async function survey(picture: Scalable, runtime: Runtime, observer?: Observer): Promise<Survey> {
   const grid = gridFor(picture)
   const [seen, sharp] = await Promise.all(
-    [scaled(grid, CELL), withinSide(picture, REGION_SIDE)].map(async (size) => toImage(await picture.at(size))),
+    [scaled(grid, CELL), withinSide(picture, REGION_SIDE)].map(async (size) => overGround(await picture.at(size))),
   )
   const guide = resize(seen, scaled(grid, CELL / 2), 'linear')
   const description = await describeImage(seen, runtime, observer)

@@ -13,7 +13,7 @@ import { recolourPicture } from '../recolour/apply'
 import { checkBlend, lutFor } from '../recolour/request'
 import type { ColourTransform } from '../recolour/transform'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
-import { checkMaskPair, noteStretch, readLabels, readReference, subjectOf } from './subjects'
+import { checkMaskPair, checkUpright, noteStretch, readLabels, readReference, subjectOf } from './subjects'
 
 export interface RecolourRequest extends BatchRequest, RecolourSettings, Settings<typeof REGIONS> {
   style?: string
@@ -59,10 +59,7 @@ async function towardReference(
 async function towardStylized(stylizedPath: string, observer: Observer): Promise<Fit> {
   const stylized = await readPicture(stylizedPath, observer)
   return async (photo, path) => {
-    // Many tools round a picture's size, or work on a square, but none turns it.
-    if ((photo.width / photo.height - 1) * (stylized.width / stylized.height - 1) < -0.01) {
-      throw new InputError(`${stylizedPath} is turned against ${path}: one is upright and the other on its side.`)
-    }
+    checkUpright(photo, path, stylized, stylizedPath)
     const size = withinArea(photo, ANALYSED_PIXELS)
     const [content, other] = await Promise.all(
       [photo, stylized].map(async (picture) => toImage(await resizePicture(picture, size))),

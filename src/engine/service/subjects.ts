@@ -5,7 +5,7 @@ import type { Observer } from '../../shared/job'
 import { coveragesOf, REGION_SIDE } from '../imaging/coverage'
 import { withinArea, withinSide, type Image, type Size } from '../imaging/image'
 import { resizeLabels, snapToLabels, type LabelMap } from '../imaging/labels'
-import { alphaOf, toImage, type Picture } from '../media/picture'
+import { alphaOf, overGround, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readMask, readPicture } from '../media/read-picture'
 import type { Subject } from '../style/regions'
@@ -16,8 +16,7 @@ const MASK_PIXELS = 1_000_000
 export async function readMaskImage(path: string): Promise<Image> {
   const whole = await readMask(path)
   const mask = await resizePicture(whole, withinArea(whole, MASK_PIXELS))
-  const [image, alpha] = [toImage(mask), alphaOf(mask)]
-  return alpha ? { ...image, data: image.data.map((value, at) => value * alpha.data[Math.floor(at / 3)]) } : image
+  return overGround(mask)
 }
 
 export async function readLabels(path: string | undefined): Promise<LabelMap | undefined> {
@@ -60,6 +59,12 @@ export function noteStretch(mask: Size | undefined, picture: Size, path: string,
   if (mask && Math.abs(Math.log((mask.width * picture.height) / (mask.height * picture.width))) > 0.05) {
     observer.note?.(`The mask for ${path} has another shape, and is stretched to fit`)
   }
+}
+
+/** For another tool's picture of a photo. Many round its size, or work on a square, but none turns it. */
+export function checkUpright(photo: Size, path: string, stylized: Size, stylizedPath: string): void {
+  if ((photo.width / photo.height - 1) * (stylized.width / stylized.height - 1) < -0.01)
+    throw new InputError(`${stylizedPath} is turned against ${path}: one is upright and the other on its side.`)
 }
 
 export function checkMaskPair({

@@ -1,8 +1,8 @@
 /** The features that shapes are matched by (Liu et al. 2021, section 3.1.1), on a grid of about a thousand cells. */
 import type { Observer } from '../../shared/job'
-import { clamp, createImage, mapValues, mixInto, scaled, type Image, type Size } from '../imaging/image'
+import { clamp, scaled, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
-import { alphaOf, toImage, type Picture } from '../media/picture'
+import { overGround, type Picture } from '../media/picture'
 import type { Tensor } from '../nn/graph'
 import { add, div, mean, sqrt, square, sub, sum } from '../nn/ops'
 import { toFloat } from '../nn/quantised'
@@ -36,16 +36,7 @@ export const lookingSize = ({ width, height }: Size): Size =>
   scaled(gridFor({ width: clamp(width / height, 1 / LONGEST_ASPECT, LONGEST_ASPECT), height: 1 }), CELL)
 
 /** What is transparent is seen as grey, against which both ink and chalk show. */
-export function flattened(picture: Picture): Image {
-  const [image, alpha] = [toImage(picture), alphaOf(picture)]
-  return alpha
-    ? mixInto(
-        mapValues(createImage(image), () => 0.5),
-        image,
-        alpha,
-      )
-    : image
-}
+export const flattened = (picture: Picture): Image => overGround(picture, 0.5)
 
 /** `image` has its `lookingSize`. */
 export async function featuresOf(image: Image, runtime: Runtime, observer: Observer = {}): Promise<Features> {

@@ -40,9 +40,10 @@ export function addLayer(kind: Layer['kind'], reference?: string): void {
 export function addWarp(): void {
   const [stack, selection] = [photoStack(), useSelection()]
   const over = stack?.selected?.kind === 'paint' ? stack.selected : undefined
-  const layer = { ...newLayer(crypto.randomUUID(), 'warp', over?.reference), name: nameFor('warp', over?.reference) }
+  const exemplar = selection.wearsLook ? undefined : over?.reference
+  const layer = { ...newLayer(crypto.randomUUID(), 'warp', exemplar), name: nameFor('warp', exemplar) }
   insertLayer(stack, layer, 'New layer', over && 'below')
-  if (over && selection.layer?.id === layer.id) editPins()
+  if (exemplar && selection.layer?.id === layer.id) editPins()
 }
 
 export function editPins(): void {

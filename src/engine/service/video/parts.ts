@@ -1,4 +1,4 @@
-/** The folder beside an output in which its segments wait, and from which a render that was cut short goes on. */
+/** The folder in which a render's segments wait, and from which a render that was cut short goes on. */
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
@@ -8,14 +8,16 @@ import { InputError } from '../../../shared/errors'
 
 const PREFIX = 'impasto-'
 
-export const partsFolderOf = (output: string): string => `${resolve(output)}.parts`
+/** Beside a clip, and within a folder of frames: on the output's own disk either way. */
+export const partsFolderOf = (output: string, isFolder: boolean): string =>
+  isFolder ? resolve(output, '.parts') : `${resolve(output)}.parts`
 
-/** The folder for a render of these `inputs` and `settings`. What other renders left for this output is removed. */
-export async function openParts(output: string, inputs: readonly string[], settings: unknown): Promise<string> {
+/** The folder in `parent` for a render of these `inputs` and `settings`. What other renders left there is removed. */
+export async function openParts(parent: string, inputs: readonly string[], settings: unknown): Promise<string> {
   const hash = createHash('sha256').update(JSON.stringify([version, settings]))
   for (const path of inputs)
     hash.update(await stat(path).then(({ size, mtimeMs }) => `${resolve(path)} ${size} ${mtimeMs}\n`))
-  const [parent, own] = [partsFolderOf(output), PREFIX + hash.digest('hex').slice(0, 16)]
+  const own = PREFIX + hash.digest('hex').slice(0, 16)
   const found = existsSync(parent) ? await readdir(parent).catch(() => ['']) : []
   // File browsers leave hidden files wherever they look.
   if (found.some((name) => !name.startsWith(PREFIX) && !name.startsWith('.')))

@@ -6,7 +6,7 @@ import type { Observer } from '../../../shared/job'
 import type { LookSettings } from '../../../shared/looks'
 import type { Image, Size } from '../../imaging/image'
 import type { Clip } from '../../media/clip'
-import { pictureOf, toImage, type Picture } from '../../media/picture'
+import { overGround, pictureOf, type Picture } from '../../media/picture'
 import { readFrames, type Span } from '../../media/read-frames'
 import { endOf, writeSegment, type ClipFormat } from '../../media/write-clip'
 import { writePicture } from '../../media/write-picture'
@@ -59,7 +59,7 @@ async function* framesOf(render: Render, span: Span, runtime: Runtime, observer:
       let reading: Promise<Picture> | undefined
       const frame = (): Promise<Picture> => (reading ??= next(sources))
       const [stylised, source] = await Promise.all([style(frame), stabilize ? frame() : undefined])
-      const result = source ? steady(index, toImage(source), toImage(stylised)) : toImage(stylised)
+      const result = source ? steady(index, overGround(source), overGround(stylised)) : overGround(stylised)
       if (index < span.start) continue
       yield result
       observer.progress?.({ stage: 'Rendering', done: (index + 1 - span.start) / (span.end - span.start) })

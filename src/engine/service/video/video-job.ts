@@ -1,6 +1,6 @@
 /** A clip, from files to a file or a folder. */
 import { existsSync, statSync } from 'node:fs'
-import { mkdir, readdir, rename, rm } from 'node:fs/promises'
+import { readdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError, messageOf } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
@@ -14,6 +14,7 @@ import { findLook, readLook } from '../../media/look-files'
 import type { Span } from '../../media/read-frames'
 import { clipFormatOf, joinSegments, multipleFor, type ClipFormat } from '../../media/write-clip'
 import { GENERATION } from '../../video/stabiliser'
+import { checkUpright } from '../subjects'
 import { handsFor, renderSegments } from './crew'
 import { openParts, partsFolderOf } from './parts'
 import { frameName, segmentPath, type Render } from './segment'
@@ -86,14 +87,11 @@ async function stylingOf(request: VideoRequest, source: Clip, observer: Observer
   const [ours, theirs] = [source, other].map(({ times }) => Math.min(times.length, frames?.end ?? Infinity))
   if (ours !== theirs)
     throw new InputError(`${clip} has ${ours} frames and ${stylized} has ${theirs}. Each frame needs its stylised one.`)
-  // Many tools round a picture's size, or work on a square, but none turns it.
-  if ((source.width / source.height - 1) * (other.width / other.height - 1) < -0.01)
-    throw new InputError(`${stylized} is turned against ${clip}: one is upright and the other on its side.`)
+  checkUpright(source, clip, other, stylized)
   return { stylized: other }
 }
 
 async function gatherFrames(render: Render, spans: readonly Span[], output: string, observer: Observer): Promise<void> {
-  await mkdir(output, { recursive: true })
   const names = new Set(spans.flatMap(indicesOf).map(frameName))
   if ((await readdir(output)).some((name) => /^\d{6,}\.png$/.test(name) && !names.has(name)))
     observer.note?.(`${output} also holds other frames, which have been left as they are`)
@@ -143,9 +141,9 @@ export async function renderVideo(request: VideoRequest, observer: Observer = {}
   const inputs = [...filesOf(source), ...('look' in styling ? [styling.look] : filesOf(styling.stylized))]
   await checkOutputs(format ? [output] : indicesOf(span).map((index) => join(output, frameName(index))), inputs, force)
 
-  const spans = segmentsOf(span, handsFor(size))
+  const [spans, parts] = [segmentsOf(span, handsFor(size)), partsFolderOf(output, !format)]
   const settings = ['settings' in styling && styling.settings, stabilize, size, format, rate, spans]
-  const render: Render = { source, styling, stabilize, size, format, folder: await openParts(output, inputs, settings) }
+  const render: Render = { source, styling, stabilize, size, format, folder: await openParts(parts, inputs, settings) }
   try {
     await renderRest(render, spans, request.device, observer)
     const segments = spans.map((each) => ({ ...each, path: segmentPath(render, each) }))
@@ -155,12 +153,12 @@ export async function renderVideo(request: VideoRequest, observer: Observer = {}
   } catch (cause) {
     // With nothing finished there is nothing to go on from.
     if (!spans.some((each) => existsSync(segmentPath(render, each))))
-      await rm(partsFolderOf(output), { recursive: true, maxRetries: 5 })
+      await rm(parts, { recursive: true, maxRetries: 5 })
     // By its name, since it may have come from another process.
     throw (cause as Error).name === 'FfmpegFailure'
       ? new Error(`Cannot write ${output}: ${messageOf(cause)}.`, { cause })
       : cause
   }
-  await rm(partsFolderOf(output), { recursive: true })
+  await rm(parts, { recursive: true })
   return { output, ...size, frames: span.end - span.start }
 }

@@ -149,9 +149,10 @@ test('a tiled painting has no seams, and is the small one with finer marks', asy
   expect(meanDifference(resize(large, small).data, small.data)).toBeLessThan(0.04)
   expect(contrast(large)).toBeGreaterThan(1.3 * contrast(resize(small, large)))
 
-  // Strokes make straight edges too, so a seam is a jump where tiles meet that stands out from all others.
+  // Strokes make straight edges too, and one may lie on a border. Seams would make all the borders stand out.
   const column = (left) => crop(large, { left, top: 0, width: 1, height }).data
   const row = (top) => crop(large, { left: 0, top, width, height: 1 }).data
+  const [onBorders, elsewhere] = [[], []]
   for (const [line, length] of [
     [column, width],
     [row, height],
@@ -165,8 +166,11 @@ test('a tiled painting has no seams, and is the small one with finer marks', asy
       (at) => !borders.includes(at),
     )
     expect(borders.length).toBeGreaterThan(0)
-    expect(Math.max(...borders.map(jump))).toBeLessThan(Math.max(...others.map(jump)))
+    onBorders.push(...borders.map(jump))
+    elsewhere.push(...others.map(jump))
   }
+  const mean = onBorders.reduce((sum, jump) => sum + jump) / onBorders.length
+  expect(mean).toBeLessThan(elsewhere.sort((a, b) => a - b)[Math.floor(0.95 * elsewhere.length)])
 })
 
 test('progress rises to the end, with previews on the way', async () => {

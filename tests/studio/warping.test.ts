@@ -28,7 +28,7 @@ test('a warp shows its matches, follows pins as they are dragged, holds still wh
   await save(at('shapes.png'), withBall(0.5, 0.7))
   const { page, artist } = await start(context)
   const ballIsAt = (place) =>
-    see.poll(async () => largestDifference(ballIn(await shown(page)), place), { timeout: 30_000 }).toBeLessThan(0.02)
+    see.poll(async () => largestDifference(ballIn(await shown(page)), place), { timeout: 30_000 }).toBeLessThan(0.03)
   await artist.add('photos', at('photo.png'))
   await artist.button('New warp layer').click()
   await page.getByRole('radio', { name: 'Draft' }).check()

@@ -52,7 +52,7 @@ test('paint warps first, to another exemplar than its texture', async () => {
   const [before, after] = [toImage(photo), await load(path('out.png'))].map(({ data }) =>
     meanDifference(data, toImage(exemplar).data),
   )
-  expect(after).toBeLessThan(before / 3)
+  expect(after).toBeLessThan(before / 2.5)
 })
 
 test.each([

@@ -67,10 +67,13 @@ function softness({ data, channels, ...size }: Image, radius: number): Image {
   return { ...mixed, data: boxBlur(mixed, radius).data.map((share) => clamp((share - 0.25) / 0.25, 0, 1)) }
 }
 
+/** Carries weights whose borders are already on the photo's edges to any larger size of it. */
+export const fitMattes = (weights: Image, photo: Image): LocalAffine => fitLocalAffine(weights, photo, 2, 3e-4)
+
 /** One channel per label below `count`, as `painted` also has. Values near 0 and 1 may overshoot. */
 export function mattes(map: LabelMap, count: number, photo: Image, painted?: Image): LocalAffine {
   const radius = Math.max(1, Math.round(REACH * longSide(photo)))
   const weights = voteNearBorders(oneHot(map, count), photo, radius, 2)
   if (painted) mixInto(weights, painted, softness(painted, radius))
-  return fitLocalAffine(weights, photo, 2, 3e-4)
+  return fitMattes(weights, photo)
 }

@@ -3,10 +3,10 @@ import type { Coverage } from '../../shared/api'
 import { createCoverage } from '../imaging/coverage'
 import { smoothAlong } from '../imaging/global-smoother'
 import { localAffineRows } from '../imaging/guided-filter'
-import { rowOf, type Image } from '../imaging/image'
+import { createImage, rowOf, type Image } from '../imaging/image'
 import { upsample } from '../imaging/joint-bilateral'
 import { uniformLabels, type LabelMap } from '../imaging/labels'
-import { mattes, oneHot, voteNearBorders } from '../imaging/matting'
+import { fitMattes, mattes, oneHot, voteNearBorders } from '../imaging/matting'
 import type { Survey } from './survey'
 
 /**
@@ -27,36 +27,42 @@ function label(values: Float32Array, labels: Uint8Array): void {
   }
 }
 
-/** On the survey's guide, the channel of `scores` that wins at each pixel, after `passes` votes by colour. */
-export function roughLabels({ guide, upsampling, conduction }: Survey, scores: Image, passes = 1): LabelMap {
+/** On the survey's guide, the channel of `scores` that wins at each pixel. */
+export function roughLabels({ guide, upsampling, conduction }: Survey, scores: Image): LabelMap {
   const rough = uniformLabels(guide)
   label(upsample(scores, upsampling).data, rough.labels)
-  const votes = voteNearBorders(oneHot(rough, scores.channels), guide, VOTING.likeColours, passes)
+  const votes = voteNearBorders(oneHot(rough, scores.channels), guide, VOTING.likeColours, 2)
   label(smoothAlong(votes, conduction, VOTING.flatAreas).data, rough.labels)
   return rough
 }
 
-/** For any row of the sharp picture, each label's share of its pixels. */
-function sharesOf({ sharp, guide }: Survey, rough: LabelMap, count: number): (y: number) => Float32Array {
-  const rowFrom = localAffineRows(mattes(rough, count, guide), sharp)
-  return (y) => rowFrom(rowOf(sharp, y), y)
-}
-
-export function sharpLabels(survey: Survey, rough: LabelMap, count: number): LabelMap {
-  const [map, shares] = [uniformLabels(survey.sharp), sharesOf(survey, rough, count)]
-  for (let y = 0; y < map.height; y++) label(shares(y), map.labels.subarray(y * map.width, (y + 1) * map.width))
+export function sharpLabels({ sharp, guide }: Survey, rough: LabelMap, count: number): LabelMap {
+  const [map, sharesOf] = [uniformLabels(sharp), localAffineRows(mattes(rough, count, guide), sharp)]
+  for (let y = 0; y < map.height; y++)
+    label(sharesOf(rowOf(sharp, y), y), map.labels.subarray(y * map.width, (y + 1) * map.width))
   return map
 }
 
-/** Selects where `margin` is positive. */
-export function selectionFrom(survey: Survey, margin: Image, passes?: number): Coverage {
-  const scores = { ...margin, channels: 2, data: new Float32Array(2 * margin.data.length) }
-  margin.data.forEach((value, cell) => (scores.data[2 * cell + 1] = value))
-  const [selection, shares] = [createCoverage(survey.sharp), sharesOf(survey, roughLabels(survey, scores, passes), 2)]
-  const [{ width, height }, samples] = [selection, new Uint8ClampedArray(selection.samples.buffer)]
-  for (let y = 0, at = 0; y < height; y++) {
-    const row = shares(y)
-    for (let x = 0; x < width; x++) samples[at++] = (255 * (row[2 * x + 1] - DEAD_ZONE)) / (1 - 2 * DEAD_ZONE)
-  }
+function storeRow(shares: Float32Array, row: Uint8ClampedArray): void {
+  for (let x = 0; x < row.length; x++) row[x] = (255 / (1 - 2 * DEAD_ZONE)) * (shares[x] - DEAD_ZONE)
+}
+
+/** Selects where `margin` is positive. It is one channel all the way, to be quick enough for a click. */
+export function selectionFrom({ sharp, guide, upsampling, conduction }: Survey, margin: Image, passes = 1): Coverage {
+  const rough = uniformLabels(guide)
+  const { data } = upsample(margin, upsampling)
+  for (let pixel = 0; pixel < data.length; pixel++) rough.labels[pixel] = data[pixel] > 0 ? 1 : 0
+  const votes = voteNearBorders(oneHot(rough, 2), guide, VOTING.likeColours, passes).data
+  const inside = createImage(guide, 1)
+  for (let pixel = 0; pixel < data.length; pixel++) inside.data[pixel] = votes[2 * pixel + 1]
+  smoothAlong(inside, conduction, VOTING.flatAreas)
+  for (let pixel = 0; pixel < data.length; pixel++) inside.data[pixel] = Math.round(inside.data[pixel])
+
+  const [selection, sharesOf] = [createCoverage(sharp), localAffineRows(fitMattes(inside, guide), sharp)]
+  for (let y = 0; y < sharp.height; y++)
+    storeRow(
+      sharesOf(rowOf(sharp, y), y),
+      new Uint8ClampedArray(selection.samples.buffer, y * sharp.width, sharp.width),
+    )
   return selection
 }

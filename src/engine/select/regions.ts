@@ -27,7 +27,7 @@ export async function divisible(survey: Survey, runtime: Runtime, observer?: Obs
 export function matchedRegions(pictures: readonly Divisible[]): LabelMap[] {
   const features = pictures.map((picture) => picture.features)
   const centres = sharedClusters(features, MOST_REGIONS, SMALLEST_SHARE)
-  const rough = pictures.map((picture) => roughLabels(picture, scoresFor(picture.features, centres), 2))
+  const rough = pictures.map((picture) => roughLabels(picture, scoresFor(picture.features, centres)))
   const { maps, count } = merged(pictures, rough, centres.length)
   return maps.map((map, index) => sharpLabels(pictures[index], map, count))
 }

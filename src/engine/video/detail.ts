@@ -2,21 +2,25 @@
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, mapValues, rowOf, scaled, type Image, type Size } from '../imaging/image'
 import { placements, resize, rowSampler } from '../imaging/resample'
-import { brightnessOf } from './pyramid'
+import { combine } from '../imaging/vectors'
 
 const BANDS = 3
 /** Energy is compared over three blocks of this many pixels each way. */
 const BLOCK = 8
 const GAIN = { least: 1, most: 1.5 }
-/** Energy that counts as none, for values from 0 to 1. */
+/** Energy that counts as none. */
 const FAINT = 1e-6
+
+const addTo = (image: Image, { data }: Image): Image => ({ ...image, data: combine(image.data, image.data, 1, data) })
 
 const halved = (image: Image): Image => resize(image, scaled(image, 0.5), 'linear')
 
 /** What `image` has that its half does not, and the mean square of that around each of `blocks`. */
 function bandOf(image: Image, half: Image, blocks: Size): { band: Image; energy: Image } {
   const { width, height, channels, data } = image
-  const [band, energy] = [{ ...image, data: resize(half, image, 'linear').data.slice() }, createImage(blocks, 1)]
+  const smooth = resize(half, image, 'linear')
+  // The band takes the enlarged half's memory, unless a picture of one pixel is its own half.
+  const [band, energy] = [smooth === half ? structuredClone(half) : smooth, createImage(blocks, 1)]
   const scale = (blocks.width * blocks.height) / data.length
   for (let y = 0, at = 0; y < height; y++) {
     const first = Math.floor((y * blocks.height) / height) * blocks.width
@@ -33,11 +37,11 @@ function bandOf(image: Image, half: Image, blocks: Size): { band: Image; energy:
 }
 
 /** What to add to `image` for its band above `half` to be as strong as the model's. */
-function boostFor(image: Image, half: Image, model: Image, modelHalf: Image, blocks: Size, faint: number): Image {
+function boostFor(image: Image, half: Image, model: Image, modelHalf: Image, blocks: Size): Image {
   const [{ band, energy }, wanted] = [bandOf(image, half, blocks), bandOf(model, modelHalf, blocks).energy.data]
   const extra = mapValues(
     energy,
-    (own, at) => clamp(Math.sqrt((wanted[at] + faint) / (own + faint)), GAIN.least, GAIN.most) - 1,
+    (own, at) => clamp(Math.sqrt((wanted[at] + FAINT) / (own + FAINT)), GAIN.least, GAIN.most) - 1,
   )
   const [extraRow, { cell, fraction }, { channels }] = [
     rowSampler(extra, band.height),
@@ -54,21 +58,12 @@ function boostFor(image: Image, half: Image, model: Image, modelHalf: Image, blo
   return band
 }
 
-function coarseBoost(image: Image, model: Image, blocks: Size, bands: number): Image {
+function boost(image: Image, model: Image, blocks: Size, bands: number): Image {
   const [half, modelHalf] = [image, model].map(halved)
-  const boost = boostFor(image, half, model, modelHalf, blocks, FAINT)
-  if (bands === 1) return boost
-  const { data } = resize(coarseBoost(half, modelHalf, blocks, bands - 1), image, 'linear')
-  return mapValues(boost, (value, at) => value + data[at])
+  const own = boostFor(image, half, model, modelHalf, blocks)
+  return bands === 1 ? own : addTo(own, resize(boost(half, modelHalf, blocks, bands - 1), image, 'linear'))
 }
 
-/** Scales three Laplacian bands of `image` to the local energy of `model`'s. The finest is of brightness alone. In place. */
-export function restoreDetail(image: Image, model: Image): Image {
-  const [blocks, half, modelHalf] = [scaled(image, 1 / BLOCK), halved(image), halved(model)]
-  const [tones, halfTones, modelTones, modelHalfTones] = [image, half, model, modelHalf].map(brightnessOf)
-  const fine = boostFor(tones, halfTones, modelTones, modelHalfTones, blocks, FAINT * 255 ** 2).data
-  const [coarse, { data }] = [resize(coarseBoost(half, modelHalf, blocks, BANDS - 1), image, 'linear').data, image]
-  for (let pixel = 0, at = 0; pixel < fine.length; pixel++)
-    for (let c = 0; c < 3; c++, at++) data[at] += coarse[at] + fine[pixel] / 255
-  return image
-}
+/** Scales three Laplacian bands of `image` to the local energy of `model`'s. In place. */
+export const restoreDetail = (image: Image, model: Image): Image =>
+  addTo(image, boost(image, model, scaled(image, 1 / BLOCK), BANDS))

@@ -68,9 +68,9 @@ export const usePainting = defineStore('painting', () => {
     return { original, coverage: { ...original, samples: original.samples.slice() }, erasing, opacity }
   }
 
-  /** Paints or erases a whole shape at once. */
+  /** Paints or erases a whole shape at once. The mask grows no larger than the shape, until a brush needs it to. */
   async function lay(target: Paintable, shape: Coverage, erasing: boolean): Promise<void> {
-    const paint = wetOver(target, target.mask ? await masks.load(target.mask) : undefined, erasing)
+    const paint = wetOver({ ...target, size: shape }, target.mask ? await masks.load(target.mask) : undefined, erasing)
     stamped(paint, shape)
     if (!isSame(paint.coverage, paint.original)) await store(target, TOOLS.select.label, paint.coverage)
   }
@@ -108,7 +108,7 @@ export const usePainting = defineStore('painting', () => {
   }
 
   /** Whether the tool in hand changes masks. */
-  const paints = computed(() => Boolean(TOOLS[toolName.value].begin ?? TOOLS[toolName.value].picks))
+  const paints = computed(() => TOOLS[toolName.value].begin !== undefined || TOOLS[toolName.value].picks === true)
 
   return {
     toolName,

@@ -1,11 +1,8 @@
-/** Time and peak memory of `impasto warp`, and the time of the two steps that follow a dragged pin. */
+/** Time and peak memory of `impasto warp`. The studio's bench times a dragged pin. */
 import { join } from 'node:path'
-import { scalable } from '../src/engine/media/pipeline'
 import { readPicture } from '../src/engine/media/read-picture'
 import { writePicture } from '../src/engine/media/write-picture'
-import { Runtime } from '../src/engine/nn/runtime'
 import { fitWarp } from '../src/engine/warp/fit'
-import { matchShapes } from '../src/engine/warp/match'
 import { emptyMatching } from '../src/engine/warp/matching'
 import { warpPicture } from '../src/engine/warp/render'
 import { WARP } from '../src/shared/warp'
@@ -18,18 +15,6 @@ const PINS = [
   { onPhoto: { x: 0.7, y: 0.45 }, onExemplar: { x: 0.72, y: 0.52 } },
   { onPhoto: { x: 0.5, y: 0.75 }, onExemplar: { x: 0.42, y: 0.78 } },
 ]
-const [REPEATS, BUDGET_MS] = [15, 60]
-
-function withinBudget(name: string, work: () => unknown): boolean {
-  const times = Array.from({ length: REPEATS }, () => {
-    const start = performance.now()
-    work()
-    return performance.now() - start
-  })
-  const median = times.sort((a, b) => a - b)[REPEATS >> 1]
-  console.log(`| ${name} | ${median.toFixed(0)} | ${median <= BUDGET_MS ? 'within' : 'OVER'} ${BUDGET_MS} ms |`)
-  return median <= BUDGET_MS
-}
 
 /** The exemplar is the photo itself, bent, so that any photo matches and every pass runs. */
 export async function benchWarp(inputs: Inputs, device: string): Promise<boolean> {
@@ -47,17 +32,5 @@ export async function benchWarp(inputs: Inputs, device: string): Promise<boolean
     const args = ['warp', '--geometry', geometry, '--quality', quality]
     return { name: `warp ${quality}`, side, args, seconds, megabytes: 1000 }
   })
-  const commands = await timeCases(cases, inputs, device)
-
-  const runtime = new Runtime('cpu')
-  const matching = await matchShapes(scalable(photo), scalable(exemplar), { quality: 'draft', flip: 'no' }, runtime)
-  await runtime.release()
-  const pins = [{ onPhoto: { x: 0.5, y: 0.5 }, onExemplar: { x: 0.6, y: 0.4 } }]
-  const warp = fitWarp(matching, { ...SHAPING, pins })
-  console.log('\n| Following a pin | Median ms | Budget |\n| --- | --- | --- |')
-  const steps = [
-    withinBudget('fit', () => fitWarp(matching, { ...SHAPING, pins })),
-    withinBudget('draw 1224 px', () => warpPicture(photo, warp)),
-  ]
-  return commands && steps.every(Boolean)
+  return timeCases(cases, inputs, device)
 }

@@ -13,6 +13,13 @@ export interface Pin {
   onExemplar: Place
 }
 
+/** From a place on the stored exemplar to its place in the result, or back. */
+export const facing = ({ x, y }: Place, flipped: boolean): Place => ({ x: flipped ? 1 - x : x, y })
+
+export const distance = (a: Place, b: Place): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2)
+
+export const inFrame = ({ x, y }: Place): boolean => x >= 0 && x <= 1 && y >= 0 && y <= 1
+
 const STRENGTH = {
   kind: 'number',
   label: 'Strength',

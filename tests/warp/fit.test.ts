@@ -3,13 +3,14 @@ import { expect, test } from 'vitest'
 import { wholeOf } from '../../src/engine/imaging/image'
 import { shiftRows, sourceOf, unfoldedAt, warpOf } from '../../src/engine/warp/field'
 import { fitWarp } from '../../src/engine/warp/fit'
-import { distance, emptyMatching, keyMatches } from '../../src/engine/warp/matching'
+import { emptyMatching, keyMatches } from '../../src/engine/warp/matching'
 import { sceneryOf } from '../../src/engine/warp/scenery'
 import { CONTROLS } from '../../src/engine/warp/spline'
 import { strainOf } from '../../src/engine/warp/strain'
 import { centreOf } from '../../src/engine/warp/volume'
 import { drawn, noise } from '../support/images'
 import { leastArea, pin, pinned } from './support'
+import { distance } from '../../src/shared/warp'
 
 const between = (low, high) => fc.integer({ min: 0, max: 1000 }).map((step) => low + ((high - low) * step) / 1000)
 const anyPin = fc.tuple(...Array(4).fill(between(0, 1))).map((numbers) => pin(...numbers))

@@ -8,11 +8,12 @@ import { Runtime } from '../../src/engine/nn/runtime'
 import { sourceOf } from '../../src/engine/warp/field'
 import { fitWarp } from '../../src/engine/warp/fit'
 import { matchShapes } from '../../src/engine/warp/match'
-import { distance, facing, keyMatches } from '../../src/engine/warp/matching'
+import { keyMatches } from '../../src/engine/warp/matching'
 import { warpPicture } from '../../src/engine/warp/render'
 import { learn } from '../../training/warp/learn'
 import { mapped, noise, pictureOf } from '../support/images'
 import { pin, pinned, sample } from './support'
+import { distance, facing } from '../../src/shared/warp'
 
 const runtime = new Runtime()
 const photo = await sample('peaks', 450)

@@ -1,5 +1,6 @@
 /** Conversions between the working colours (sRGB, extended past 0..1) and other RGB spaces. */
 import { applyCurves, inverted, tabulate, type Curve, type Curves } from './curves'
+import { createImage, type Image } from './image'
 import { IDENTITY, inverse, product, transformColours, type Matrix } from './matrix'
 
 export interface RgbSpace {
@@ -24,6 +25,14 @@ export const SRGB: RgbSpace = {
 }
 
 export const luma = (red: number, green: number, blue: number): number => 0.299 * red + 0.587 * green + 0.114 * blue
+
+/** An RGB image's luma, from 0 to `white`. */
+export function lumaOf(image: Image, white = 1): Image {
+  const [tones, { data }] = [createImage(image, 1), image]
+  for (let pixel = 0; pixel < tones.data.length; pixel++)
+    tones.data[pixel] = white * luma(data[3 * pixel], data[3 * pixel + 1], data[3 * pixel + 2])
+  return tones
+}
 
 export function isSrgb({ curves, toXyz }: RgbSpace): boolean {
   const primaries = product(inverse(SRGB.toXyz), toXyz).every(

@@ -80,16 +80,21 @@ export function paste(target: Image, image: Image, left: number, top: number): v
   for (let y = 0; y < image.height; y++) rowOf(target, top + y).set(rowOf(image, y), left * image.channels)
 }
 
+/** The pixel of a line that a place before or after it shows, if the line is mirrored at both ends. */
+export function reflect(at: number, length: number): number {
+  const phase = (at < 0 ? -1 - at : at) % (2 * length)
+  return Math.min(phase, 2 * length - 1 - phase)
+}
+
 /** Grows an image to the right and down, by reflection. */
 export function extend(image: Image, { width, height }: Size): Image {
   if (width === image.width && height === image.height) return image
-  const fold = (at: number, length: number): number => Math.min(at % (2 * length), 2 * length - 1 - (at % (2 * length)))
   const [result, { channels }] = [createImage({ width, height }, image.channels), image]
   for (let y = 0; y < height; y++) {
     const row = rowOf(result, y)
-    row.set(rowOf(image, fold(y, image.height)))
+    row.set(rowOf(image, reflect(y, image.height)))
     for (let x = image.width; x < width; x++)
-      row.copyWithin(x * channels, fold(x, image.width) * channels, (fold(x, image.width) + 1) * channels)
+      row.copyWithin(x * channels, reflect(x, image.width) * channels, (reflect(x, image.width) + 1) * channels)
   }
   return result
 }

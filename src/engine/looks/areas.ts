@@ -1,5 +1,5 @@
 /** Rectangles that may reach past a picture's edge, and what they show there. */
-import { clamp, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
+import { clamp, reflect, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
 
 export function between(left: number, top: number, right: number, bottom: number): Rectangle {
   return { left, top, width: right - left, height: bottom - top }
@@ -48,9 +48,4 @@ export function reflectOutward(image: Image, known: Rectangle): void {
       for (let c = 0; c < channels; c++) row[to * channels + c] = row[from * channels + c]
   }
   for (const [to, from] of outside(height, top, known.height)) rowOf(image, to).set(rowOf(image, from))
-}
-
-function reflect(at: number, length: number): number {
-  const phase = (at < 0 ? -1 - at : at) % (2 * length)
-  return Math.min(phase, 2 * length - 1 - phase)
 }

@@ -3,7 +3,7 @@
  * photo's new detail, and paints over that. Its marks so keep their size against the picture, however large that is.
  */
 import { createImage, frameOf, rowOf, scaled, type Image, type Rectangle, type Size } from '../imaging/image'
-import { resizeArea } from '../imaging/resample'
+import { KERNELS, resizeArea } from '../imaging/resample'
 import { combine } from '../imaging/vectors'
 import { checkpoint } from '../media/cancellation'
 import type { Stage } from '../media/look'
@@ -126,9 +126,6 @@ export async function paintingOf(ground: Ground, area: Rectangle, engine: Engine
   return painting
 }
 
-/** How far Lanczos's kernel reaches. */
-const ENLARGING_REACH = 3
-
 /** Paints all but the last of `rungs`, as far as `area` of the last depends on them. Returns each one's ground. */
 export async function climb(
   photo: Picture,
@@ -144,7 +141,7 @@ export async function climb(
   resizing.catch(() => {})
   if (!below) return [{ ...rung, area, wash, photo: await resizing }]
 
-  const needed = within(grown(rescaled(area, rung.size, below.size), ENLARGING_REACH), frameOf(below.size))
+  const needed = within(grown(rescaled(area, rung.size, below.size), KERNELS.lanczos.reach), frameOf(below.size))
   const grounds = await climb(photo, wash, rungs.slice(0, -1), needed, engine)
   // Memory that is never written costs nothing, so a cut-out pays only for its own part of this.
   const under = createImage(below.size)

@@ -1,8 +1,8 @@
 /** Painting, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { REGIONS, Settings } from '../../shared/parameters'
-import { luma } from '../imaging/colour'
-import { createImage, withinArea, type Image } from '../imaging/image'
+import { lumaOf } from '../imaging/colour'
+import { withinArea, type Image } from '../imaging/image'
 import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, paint } from '../paint/paint'
@@ -42,15 +42,7 @@ function checkRequest(request: PaintRequest): void {
 }
 
 async function readProtection(path: string | undefined): Promise<Image | undefined> {
-  if (path === undefined) return undefined
-  const mask = await readMaskImage(path)
-  const amounts = createImage(mask, 1)
-  return {
-    ...amounts,
-    data: amounts.data.map((_, pixel) =>
-      luma(mask.data[3 * pixel], mask.data[3 * pixel + 1], mask.data[3 * pixel + 2]),
-    ),
-  }
+  return path === undefined ? undefined : lumaOf(await readMaskImage(path))
 }
 
 export async function paintFiles(

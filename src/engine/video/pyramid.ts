@@ -1,6 +1,6 @@
 /** A frame as optical flow sees it: its brightness at ever smaller sizes, with slopes. */
-import { luma } from '../imaging/colour'
-import { clamp, createImage, scaled, type Image, type Size } from '../imaging/image'
+import { lumaOf } from '../imaging/colour'
+import { clamp, scaled, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 
 /** Planes have this many pixels of repeated edge around them, so that a patch may hang over it. */
@@ -21,12 +21,7 @@ export type Pyramid = Level[]
 
 export const PATCH = 8
 
-export function brightnessOf(image: Image): Image {
-  const [tones, { data }] = [createImage(image, 1), image]
-  for (let pixel = 0; pixel < tones.data.length; pixel++)
-    tones.data[pixel] = 255 * luma(data[3 * pixel], data[3 * pixel + 1], data[3 * pixel + 2])
-  return tones
-}
+export const brightnessOf = (image: Image): Image => lumaOf(image, 255)
 
 function levelOf({ width, height, data }: Image): Level {
   const stride = width + 2 * MARGIN

@@ -1,9 +1,9 @@
 /** The quick part: from matches, pins and held areas to a field, while the artist drags. */
-import { WARP, type Pin, type Place, type WarpSettings } from '../../shared/warp'
+import { distance, facing, inFrame, WARP, type Pin, type Place, type WarpSettings } from '../../shared/warp'
 import { areaOf, clamp, type Image } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { warpOf, type Warp } from './field'
-import { distance, facing, inFrame, type Matching } from './matching'
+import { type Matching } from './matching'
 import { valueAt } from './scenery'
 import { bend, type Anchor } from './solve'
 import { shownAt, SPANS, stillSpline } from './spline'

@@ -1,5 +1,5 @@
 /** What is known of how a photo's parts answer to an exemplar's. It is plain data, and depends on no setting of the fit. */
-import type { Pin, Place } from '../../shared/warp'
+import { distance, type Pin } from '../../shared/warp'
 import type { Size } from '../imaging/image'
 import { plainSurround, type Surround } from '../imaging/outpaint'
 import { plainScenery, type Scenery } from './scenery'
@@ -34,13 +34,6 @@ export const emptyMatching = (photo: Size, flipped = false): Matching => ({
   scenery: plainScenery(photo),
   surround: plainSurround(),
 })
-
-/** From a place on the stored exemplar to its place in the result, or back. */
-export const facing = ({ x, y }: Place, flipped: boolean): Place => ({ x: flipped ? 1 - x : x, y })
-
-export const distance = (a: Place, b: Place): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2)
-
-export const inFrame = ({ x, y }: Place): boolean => x >= 0 && x <= 1 && y >= 0 && y <= 1
 
 /** In frames, on both pictures. */
 const SPACING = 0.07

@@ -6,6 +6,7 @@ import { useClicks } from '../masks/clicks'
 import type { Paintable } from '../masks/paintable'
 import { usePainting } from '../masks/painting'
 import type { Dab, Point } from '../masks/shapes'
+import { holdKeys } from './keys'
 import type { Viewport } from './viewport'
 
 interface Drag {
@@ -119,16 +120,7 @@ export function usePointer(
   useEventListener(pane, 'pointerup', finish)
   useEventListener(pane, 'pointercancel', abandon)
   useEventListener(pane, 'pointerleave', () => (hover.value = undefined))
-  // While a stroke is wet, no shortcut may change what it is being painted on.
-  useEventListener(
-    'keydown',
-    (event) => {
-      if (!drag.value?.end) return
-      event.stopPropagation()
-      if (event.key === 'Escape') abandon()
-    },
-    { capture: true },
-  )
+  holdKeys(() => drag.value?.end !== undefined, abandon)
   useEventListener(pane, 'dblclick', (event) => {
     if (!panning.value) return
     if (surface.viewport.fitted) surface.viewport.zoomTo(1, pointOf(event))

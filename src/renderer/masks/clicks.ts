@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { defineStore } from 'pinia'
 import { computed, nextTick, ref } from 'vue'
 import type { Click } from '../../shared/api'
+import { inFrame } from '../../shared/warp'
 import { runJob } from '../link/connection'
 import { useNotices } from '../shell/notices'
 import { useMasks } from './masks'
@@ -43,7 +44,7 @@ export const useClicks = defineStore('clicks', () => {
   /** `current` gives the mask as it is by then: a click waits for those before it. */
   function click(current: () => Paintable | undefined, { x, y }: Point, reversed: boolean): void {
     const [key, adds] = [current()?.key, painting.subtracting === reversed]
-    if (key === undefined || Math.min(x, y) < 0 || Math.max(x, y) > 1) return
+    if (key === undefined || !inFrame({ x, y })) return
     queue = queue.then(() => select(current, key, { x, y, adds })).catch(notices.fail)
   }
 

@@ -1,14 +1,15 @@
 <!-- One end of a warp's matches and pins, over its picture. A match that is dragged becomes a pin. -->
 <script setup lang="ts">
-import { useEventListener, useMagicKeys } from '@vueuse/core'
+import { useMagicKeys } from '@vueuse/core'
 import { computed, ref, useTemplateRef } from 'vue'
 import type { Shapes } from '../../shared/api'
 import { MOST_PINS } from '../../shared/layers'
-import type { Pin, Place } from '../../shared/warp'
+import { distance, type Pin, type Place } from '../../shared/warp'
+import { holdKeys } from '../canvas/keys'
 import { useDocument } from '../document/document'
 import { usePainting } from '../masks/painting'
 import { ARROWS } from '../ui/arrows'
-import { changePins, gapBetween, pinAt, withinFrame, type End } from './pins'
+import { changePins, pinAt, withinFrame, type End } from './pins'
 
 /** A match this near to a pin, in frames, is outranked by it. */
 const OUTRANKED = 0.03
@@ -21,7 +22,7 @@ const [document, painting, board, { space }] = [useDocument(), usePainting(), us
 const held = ref<{ index: number; offset: Place; label: string }>()
 
 const matches = computed(() =>
-  (shapes?.matches ?? []).filter((match) => pins.every((pin) => gapBetween(pin.onPhoto, match.onPhoto) > OUTRANKED)),
+  (shapes?.matches ?? []).filter((match) => pins.every((pin) => distance(pin.onPhoto, match.onPhoto) > OUTRANKED)),
 )
 const styleOf = ({ [end]: { x, y } }: Pin): Record<string, string> => ({ left: `${100 * x}%`, top: `${100 * y}%` })
 /** A pair has one colour on both pictures, by where it lies on the photo. */
@@ -76,15 +77,9 @@ function type(event: KeyboardEvent, index: number): void {
   event.stopPropagation()
 }
 
-// While a pin is held, no shortcut may change what it belongs to.
-useEventListener(
-  'keydown',
-  (event) => {
-    if (!held.value) return
-    event.stopPropagation()
-    if (event.key === 'Escape') release(false)
-  },
-  { capture: true },
+holdKeys(
+  () => held.value !== undefined,
+  () => release(false),
 )
 </script>
 

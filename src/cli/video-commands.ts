@@ -1,6 +1,6 @@
 /** `impasto video` and `impasto flow`. */
 import type { Command } from 'commander'
-import type { VideoRequest } from '../engine/service/video/video-job'
+import type { VideoRequest } from '../engine/service/video/plan'
 import { InputError } from '../shared/errors'
 import { RUN, settingsFrom } from '../shared/parameters'
 import { duration } from '../shared/titles'

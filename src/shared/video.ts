@@ -22,6 +22,7 @@ export const VIDEO = {
     unit: 'frames a second',
   },
   ...LOOK,
+  quality: METHOD.quality,
 } as const satisfies Parameters
 
 export const FLOW = {

@@ -61,6 +61,7 @@ const FORMATS = {
 } satisfies Record<string, Format>
 
 export type ClipFormat = keyof typeof FORMATS
+export const CLIP_FORMATS = Object.keys(FORMATS) as ClipFormat[]
 
 export function clipFormatOf(path: string): ClipFormat {
   const extension = extname(path).toLowerCase().slice(1)

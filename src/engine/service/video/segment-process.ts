@@ -2,14 +2,15 @@
 import { Runtime } from '../../nn/runtime'
 import { channelTo } from '../channel'
 import type { CrewEvents, Hand } from './crew'
-import { renderSegment, type Render } from './segment'
+import type { Render } from './render'
+import { runUnit } from './unit'
 
 let work: { render: Render; runtime: Runtime }
 
 const crew = channelTo<CrewEvents, Hand>(process, {
   begin: (render, device) => void (work = { render, runtime: new Runtime(device) }),
-  render: (span) =>
-    renderSegment(work.render, span, work.runtime, {
+  render: (unit) =>
+    runUnit(work.render, unit, work.runtime, {
       progress: () => void crew.rendered.asEvent(),
       note: (note) => void crew.note.asEvent(note),
     }),

@@ -4,29 +4,14 @@ import { rename } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Observer } from '../../../shared/job'
 import type { LookSettings } from '../../../shared/looks'
-import type { Image, Size } from '../../imaging/image'
-import type { Clip } from '../../media/clip'
+import type { Image } from '../../imaging/image'
 import { overGround, pictureOf, type Picture } from '../../media/picture'
 import { readFrames, type Span } from '../../media/read-frames'
-import { endOf, writeSegment, type ClipFormat } from '../../media/write-clip'
+import { endOf, writeSegment } from '../../media/write-clip'
 import { writePicture } from '../../media/write-picture'
 import type { Runtime } from '../../nn/runtime'
 import { firstNeededFor, stabiliser } from '../../video/stabiliser'
-
-/** All that the segments of one render have in common, as plain data. */
-export interface Render {
-  source: Clip
-  /** Where each frame's stylised picture comes from. */
-  styling: { stylized: Clip } | { look: string; settings: LookSettings }
-  stabilize: boolean
-  size: Size
-  /** Absent for a folder of frames. */
-  format?: ClipFormat
-  /** Where segments are kept until they are joined. */
-  folder: string
-}
-
-export const segmentPath = ({ folder }: Render, { start, end }: Span): string => join(folder, `frames-${start}-${end}`)
+import { unitPath, type Render, type Unit } from './render'
 
 /** All are of one length, so that they sort alike everywhere. */
 export const frameName = (index: number): string => `${String(index).padStart(6, '0')}.png`
@@ -46,12 +31,12 @@ async function* framesOf(render: Render, span: Span, runtime: Runtime, observer:
   const { styling, stabilize, size } = render
   const needed = { start: stabilize ? firstNeededFor(span.start) : span.start, end: span.end }
   // A reader starts only when it is first asked for a frame.
-  const [sources, given] = [render.source, 'stylized' in styling ? styling.stylized : render.source].map((clip) =>
+  const [sources, given] = [render.source, styling.kind === 'stylized' ? styling.clip : render.source].map((clip) =>
     readFrames(clip, needed, size, observer),
   )
   const next = async (frames: typeof sources): Promise<Picture> => (await frames.next()).value as Picture
   const style: Styler =
-    'look' in styling ? await lookStyler(styling.look, styling.settings, runtime, observer) : () => next(given)
+    styling.kind === 'look' ? await lookStyler(styling.path, styling.settings, runtime, observer) : () => next(given)
   const steady = stabiliser()
   try {
     for (let index = needed.start; index < needed.end; index++) {
@@ -69,13 +54,8 @@ async function* framesOf(render: Render, span: Span, runtime: Runtime, observer:
   }
 }
 
-/** It takes its name only once it is whole, so a segment that has one is finished. */
-export async function renderSegment(
-  render: Render,
-  span: Span,
-  runtime: Runtime,
-  observer: Observer = {},
-): Promise<void> {
+/** Reports progress once for each frame of a segment. */
+export async function runUnit(render: Render, span: Unit, runtime: Runtime, observer: Observer = {}): Promise<void> {
   const [{ source, format, size, folder }, frames] = [render, framesOf(render, span, runtime, observer)]
   const unfinished = join(folder, `unfinished-${randomUUID()}`)
   if (format) {
@@ -85,5 +65,5 @@ export async function renderSegment(
     let index = span.start
     for await (const frame of frames) await writePicture(join(unfinished, frameName(index++)), pictureOf(frame))
   }
-  await rename(unfinished, segmentPath(render, span))
+  await rename(unfinished, unitPath(render, span))
 }

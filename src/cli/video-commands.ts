@@ -9,7 +9,7 @@ import { addParameters } from './options'
 import type { Report } from './report'
 import type { Terminal } from './terminal'
 
-type Flags = Record<string, unknown> & { output: string; stabilize: boolean; frames?: string }
+type Flags = Record<string, unknown> & { output: string; stabilize: boolean; frames?: string; keyframe?: string[] }
 
 const VIDEO_SETTINGS = { ...VIDEO, device: RUN.device, force: RUN.force }
 const FLOW_SETTINGS = { ...FLOW, force: RUN.force }
@@ -22,9 +22,19 @@ function framesFrom(text: string): VideoRequest['frames'] {
   return { start, end }
 }
 
+function keyFrom(text: string): { frame: number; path: string } {
+  const [, frame, path] = /^(\d+)=(.+)$/s.exec(text) ?? []
+  if (!path)
+    throw new InputError(`A keyframe is a frame's number and a picture, such as 24=painted.png, not "${text}".`)
+  return { frame: Number(frame), path }
+}
+
 async function video(clip: string, flags: Flags, terminal: Terminal): Promise<Report> {
   const frames = flags.frames === undefined ? undefined : framesFrom(flags.frames)
-  const [request, began] = [{ ...flags, clip, frames, ...settingsFrom(VIDEO_SETTINGS, flags) }, performance.now()]
+  const [request, began] = [
+    { ...flags, clip, frames, keys: flags.keyframe?.map(keyFrom), ...settingsFrom(VIDEO_SETTINGS, flags) },
+    performance.now(),
+  ]
   const result = await (await import('../engine/service/video/video-job')).renderVideo(request, terminal)
   const seconds = (performance.now() - began) / 1000
   terminal.say(
@@ -46,11 +56,14 @@ export function addVideoCommands(program: Command, terminal: Terminal, finish: (
   addParameters(
     program
       .command('video')
-      .description('give a clip a look, or steady one that another tool stylised, without flicker')
+      .description('paint or grade a clip, or steady one that another tool stylised, without flicker')
       .argument('<clip>', 'a clip, or a folder of frames')
       .requiredOption('-o, --output <path>', 'a .mp4, .mov, .webm or .gif file, or a folder/ for numbered frames')
+      .option('--style <image>', 'an exemplar to paint in, or with --photo a reference photo')
+      .option('--photo', 'take only the colour and light of --style, steadily for each shot')
       .option('--look <look>', 'a .look file, or a name from `impasto looks`')
-      .option('--stylized <clip>', "another tool's result, frame for frame; in place of --look")
+      .option('--stylized <clip>', "another tool's result, frame for frame")
+      .option('--keyframe <frame=image...>', 'frames that you painted over, such as 0=first.png 24=next.png')
       .option('--no-stabilize', 'leave each frame as it was stylised')
       .option('--frames <first-last>', 'only these, counted from 0'),
     VIDEO_SETTINGS,

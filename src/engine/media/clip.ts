@@ -90,7 +90,7 @@ function takeLine(clip: Footage, line: string): void {
   if (tags && clip.stamps.length === 1) clip.tags = { space: tags[1], primaries: tags[2], transfer: tags[3] }
 }
 
-async function indexFootage(path: string, most: number, observer: Observer): Promise<Footage> {
+async function indexFootage(path: string, least: number, most: number, observer: Observer): Promise<Footage> {
   const tags = { space: 'unknown', primaries: 'unknown', transfer: 'unknown' }
   const clip: Footage = {
     path,
@@ -129,7 +129,7 @@ async function indexFootage(path: string, most: number, observer: Observer): Pro
     onLine,
   ).ended.catch((error: unknown) => (error instanceof FfmpegFailure ? error : Promise.reject(error as Error)))
   const refusal = (reason: string): InputError => new InputError(`Cannot read ${path}: ${reason}.`, { cause: failure })
-  if (isCutOff && clip.stamps.length < most)
+  if (isCutOff && clip.stamps.length < least)
     throw refusal(
       `it is cut off or damaged${clip.stamps.length > 1 ? `. What can be read of it is --frames 0-${clip.stamps.length - 2}` : ''}`,
     )
@@ -152,14 +152,14 @@ async function indexFolder(path: string, rate: number): Promise<FrameFolder> {
   return { path, files, width, height, timescale: FOLDER_TIMESCALE, times: files.map((_, index) => index * interval) }
 }
 
-/** A clip's first `most` frames are enough. `rate` is a folder's, in frames a second. */
+/** A clip's first `most` frames are enough, and it may be cut off after its first `least`. `rate` is a folder's, in frames a second. */
 export async function indexClip(
   path: string,
-  { rate, most = Infinity }: { rate: number; most?: number },
+  { rate, most = Infinity, least = most }: { rate: number; most?: number; least?: number },
   observer: Observer = {},
 ): Promise<Clip> {
   const found = await stat(path).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${reasonFor(error)}.`)
   })
-  return found.isDirectory() ? indexFolder(path, rate) : indexFootage(path, most, observer)
+  return found.isDirectory() ? indexFolder(path, rate) : indexFootage(path, least, most, observer)
 }

@@ -12,6 +12,8 @@ import { readPicture } from './read-picture'
 export interface Span {
   start: number
   end: number
+  /** Only one in this many, from the first. */
+  step?: number
 }
 
 export const EXACT_SCALING = 'flags=lanczos+accurate_rnd+full_chroma_int'
@@ -35,7 +37,7 @@ function conversion({ tags, width, height }: Footage, size: Size): string {
 
 async function* decode(
   clip: Footage,
-  { start, end }: Span,
+  { start, end, step = 1 }: Span,
   size: Size,
   observer: Observer,
 ): AsyncGenerator<Picture, void> {
@@ -47,9 +49,11 @@ async function* decode(
   const filters = [
     `trim=start_pts=${clip.stamps[first]}`,
     ...(clip.interlaced ? ['bwdif=mode=send_frame:deint=interlaced', `trim=start_frame=${start - first}`] : []),
+    ...(step > 1 ? [`select='not(mod(n,${step}))'`] : []),
     conversion(clip, size),
   ]
-  const raw = ['-fps_mode', 'passthrough', '-frames:v', end - start, '-pix_fmt', 'rgb24', '-f', 'rawvideo', 'pipe:1']
+  const wanted = Math.ceil((end - start) / step)
+  const raw = ['-fps_mode', 'passthrough', '-frames:v', wanted, '-pix_fmt', 'rgb24', '-f', 'rawvideo', 'pipe:1']
   const running = ffmpeg(
     ['-copyts', ...seek, ...quirks, ...opening(clip.path), '-map', '0:V:0', '-vf', filters.join(), ...raw],
     observer,
@@ -67,8 +71,8 @@ async function* decode(
       }
     }
     await running.ended
-    if (count < end - start)
-      throw new InputError(`Cannot read frame ${start + count} of ${clip.path}: it has changed, or is damaged.`)
+    if (count < wanted)
+      throw new InputError(`Cannot read frame ${start + step * count} of ${clip.path}: it has changed, or is damaged.`)
   } finally {
     running.stop()
   }
@@ -76,10 +80,10 @@ async function* decode(
 
 async function* load(
   { files, width, height }: FrameFolder,
-  { start, end }: Span,
+  { start, end, step = 1 }: Span,
   size: Size,
 ): AsyncGenerator<Picture, void> {
-  for (const path of files.slice(start, end)) {
+  for (const path of files.slice(start, end).filter((_, index) => index % step === 0)) {
     const picture = await readPicture(path)
     if (picture.width !== width || picture.height !== height)
       throw new InputError(

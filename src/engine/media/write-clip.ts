@@ -4,10 +4,10 @@ import { basename, extname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { areaOf, type Image, type Size } from '../imaging/image'
+import { areaOf, type Size } from '../imaging/image'
 import { opening, type Clip } from './clip'
 import { asFile, ffmpeg } from './ffmpeg'
-import { pictureOf } from './picture'
+import type { Picture } from './picture'
 import { EXACT_SCALING, type Span } from './read-frames'
 
 interface Format {
@@ -81,7 +81,7 @@ export function endOf({ times, timescale }: Pick<Clip, 'times' | 'timescale'>, e
 
 /** Raw frames carry no times, so they are framed as IVF. */
 async function* framed(
-  frames: AsyncIterable<Image>,
+  frames: AsyncIterable<Picture>,
   size: Size,
   times: readonly number[],
   timescale: number,
@@ -94,12 +94,12 @@ async function* framed(
   header.writeUInt32LE(1, 20)
   yield header
   let index = 0
-  for await (const image of frames) {
+  for await (const { samples } of frames) {
     const frame = Buffer.alloc(12)
     frame.writeUInt32LE(3 * areaOf(size))
     frame.writeBigInt64LE(BigInt(times[index++] - times[0]), 4)
     yield frame
-    yield pictureOf(image).samples as Uint8Array
+    yield samples as Uint8Array
   }
 }
 
@@ -113,12 +113,12 @@ const muxing = ({ format, timescale }: Reel): (string | number)[] => [
   '-y',
 ]
 
-/** `times` has one for each frame, and then the end of the last. */
+/** Frames are 8-bit RGB. `times` has one for each, and then the end of the last. */
 export async function writeSegment(
   path: string,
   reel: Reel,
   times: readonly number[],
-  frames: AsyncIterable<Image>,
+  frames: AsyncIterable<Picture>,
   observer: Observer,
 ): Promise<void> {
   const { muxer, encoding } = FORMATS[reel.format]

@@ -16,6 +16,7 @@ import { paintLevel } from './level'
 import { preparePalette, type Exemplar } from './palette'
 import { reporter } from './progress'
 import { levelsFor, type Level } from './recipes'
+import { hastened, startOver, whereBare, type Underpainting } from './underpainting'
 import type { Work } from './work'
 
 /** The most pixels in the small copies of the photo and of each exemplar. */
@@ -27,15 +28,17 @@ export interface Commission extends Controls, Pick<PaintSettings, 'brushSize' | 
   subject: Subject
   exemplars: readonly Exemplar[]
   size: Size
+  underpainting?: Underpainting
 }
 
 export async function paint(commission: Commission, runtime: Runtime, observer: Observer = {}): Promise<Picture> {
-  const { photo, subject, size, brushSize, seed } = commission
+  const { photo, subject, size, brushSize, seed, underpainting } = commission
   if (commission.strength === 0) return photo.at(size)
   const palette = await preparePalette(subject, commission.exemplars, commission.photoColours, observer)
   const inParts = subject.alpha ?? palette.regions.count > 1
   const labels = inParts ? visibleLabels(palette.regions.photo, subject, subject.image) : undefined
-  const levels = levelsFor(photo, size, commission.quality, brushSize)
+  const usual = levelsFor(photo, size, commission.quality, brushSize)
+  const levels = underpainting ? hastened(usual, underpainting) : usual
   // The focus guides the levels that place shapes. Finer marks then go everywhere, so that it is no island of photograph.
   const guiding = holdOf(commission, await focusOf(subject.image, { runtime, observer }))
   const [asked, firmness, report] = [holdOf(commission), firmnessOf(commission, guiding), reporter(levels, observer)]
@@ -48,7 +51,9 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
     store: (strip: Image, area: Rectangle) => void,
   ): Promise<Picture> => {
     const washed = await recolourPicture(await photoAt(level.size), palette.wash, IN_FULL, { signal: observer.signal })
-    const restore = restorer(level.focus ? guiding : asked, washed, before)
+    const [hold, bare] = [level.focus ? guiding : asked, startOf(level, washed, before, commission)]
+    // An underpainting has been moved back toward the photo already.
+    const restore = restorer(underpainting ? whereBare(hold, underpainting) : hold, washed, before)
     const work: Work = {
       runtime,
       observer,
@@ -57,7 +62,12 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
       brushSize,
       seed,
       coarser: before?.painting,
-      start: { size: level.size, labels, image: startOf(level, washed, before, commission) },
+      underpainting,
+      start: {
+        size: level.size,
+        labels,
+        image: underpainting ? startOver(underpainting, level.size, before, bare) : bare,
+      },
       content: async (at) => toImage(await photo.at(at)),
       firmness: (at) => resize(firmness, at, 'linear'),
       onPass: (pixels, image) => report(level, pixels, image),

@@ -5,6 +5,7 @@ import type { Runtime } from '../nn/runtime'
 import type { Source } from './canvas'
 import type { Palette } from './palette'
 import type { Level } from './recipes'
+import type { Underpainting } from './underpainting'
 
 export interface Engine {
   runtime: Runtime
@@ -20,6 +21,8 @@ export interface Work extends Engine {
   seed: number
   /** Where the level starts from. */
   start: Source
+  /** It has its marks already. */
+  underpainting?: Underpainting
   /** What the content loss holds it to, and how firmly at each place. Both may be asked for at any size. */
   content(size: Size): Promise<Image>
   firmness(size: Size): Image

@@ -1,6 +1,7 @@
 /** Photographic style transfer (Wang 2020, chapter 3). Each quality level adds a stage to the one before. */
 import type { Observer } from '../../shared/job'
 import type { Quality } from '../../shared/parameters'
+import type { LocalAffine } from '../imaging/guided-filter'
 import { pixelsAt, type Image } from '../imaging/image'
 import { pixelsOf, resizeLabels, type LabelMap } from '../imaging/labels'
 import { mattes } from '../imaging/matting'
@@ -75,6 +76,9 @@ function coloursOf(image: Image, map: LabelMap, region: number | undefined, seed
   return pixelsAt(image, stratified(own.length > 0 ? own : pixelsOf(map), count, uniform(seed))).data
 }
 
+export const mattesOf = (photo: Subject, regions: Regions): LocalAffine =>
+  mattes(resizeLabels(regions.photo, photo.image), regions.count, photo.image, paintedWeights(photo, regions))
+
 /** The first stage, which needs no network. */
 export function gradeRegions(
   photo: Subject,
@@ -95,10 +99,7 @@ export function gradeRegions(
         ),
       }
     }),
-    mattes:
-      regions.count > 1
-        ? mattes(resizeLabels(regions.photo, photo.image), regions.count, photo.image, paintedWeights(photo, regions))
-        : undefined,
+    mattes: regions.count > 1 ? mattesOf(photo, regions) : undefined,
   }
 }
 

@@ -35,6 +35,13 @@ function sharesOf(mask: LabelMap, subject: Subject): number[] {
   return LABELS.map((_, label) => counts[label] / labels.length)
 }
 
+/** A photo's labels as regions. What is in none joins its surroundings. */
+export function regionMap(mask: LabelMap, regionOf: Regions['regionOf']): LabelMap {
+  const map = { ...mask, labels: mask.labels.map((label) => regionOf[label]) }
+  spreadLabels(map)
+  return map
+}
+
 export function matchRegions(photo: Subject, reference: Subject, observer: Observer = {}): Regions {
   if (!photo.mask || !reference.mask) {
     return { matched: 1, count: 1, photo: ONE_REGION, reference: ONE_REGION, regionOf: LABELS.map(() => 0) }
@@ -59,16 +66,14 @@ export function matchRegions(photo: Subject, reference: Subject, observer: Obser
   })
   if (matched.length === 0) return matchRegions({ image: photo.image }, reference)
 
-  const [onPhoto, onReference] = [photo.mask, reference.mask].map((mask) => ({
-    ...mask,
-    labels: mask.labels.map((label) => regionOf[label]),
-  }))
-  spreadLabels(onPhoto)
-  onReference.labels = onReference.labels.map((region) => Math.min(region, matched.length))
+  const onReference = {
+    ...reference.mask,
+    labels: reference.mask.labels.map((label) => Math.min(regionOf[label], matched.length)),
+  }
   return {
     matched: matched.length,
     count: matched.length + Number(regionOf.includes(matched.length)),
-    photo: onPhoto,
+    photo: regionMap(photo.mask, regionOf),
     reference: onReference,
     regionOf,
   }

@@ -1,8 +1,8 @@
 /** How each pixel of a frame came from the frame before, and how far that can be trusted (Wang 2020, 5.1.3). */
 import { boxBlur } from '../imaging/guided-filter'
-import { areaOf, clamp, createImage, mapValues, withinArea, type Image } from '../imaging/image'
+import { areaOf, clamp, createImage, mapValues, withinArea, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
-import { flowsBetween, resizeFlow } from './flow'
+import { flowsBetween, follow, resizeFlow, staysInFrame } from './flow'
 import { brightnessOf, pyramidOf, type Pyramid } from './pyramid'
 
 /** A frame, as far as finding motion needs it. */
@@ -28,29 +28,11 @@ const MISMATCH = { from: 0.06, to: 0.15 }
 /** With less trust than this on average, a frame begins a new shot. */
 const CUT = 0.3
 
-export function glanceAt(frame: Image): Glance {
-  const colours = resize(frame, withinArea(frame, clamp(areaOf(frame) / 4, PIXELS.least, PIXELS.most)), 'linear')
-  return { colours, pyramid: pyramidOf(brightnessOf(colours)) }
-}
+export const glanceSize = (frame: Size): Size => withinArea(frame, clamp(areaOf(frame) / 4, PIXELS.least, PIXELS.most))
 
-/** `image` at the places that `flow` leads to, bilinearly. Past its edges it is its edges. */
-function follow({ data, width, height, channels }: Image, flow: Image): Image {
-  const result = createImage(flow, channels)
-  const [east, south] = [width > 1 ? channels : 0, height > 1 ? width * channels : 0]
-  for (let y = 0, pixel = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, pixel++) {
-      const u = clamp(x + flow.data[2 * pixel], 0, width - 1)
-      const v = clamp(y + flow.data[2 * pixel + 1], 0, height - 1)
-      const left = Math.max(0, Math.min(u | 0, width - 2))
-      const top = Math.max(0, Math.min(v | 0, height - 2))
-      for (let c = 0, at = (top * width + left) * channels; c < channels; c++, at++) {
-        const upper = data[at] + (u - left) * (data[at + east] - data[at])
-        const lower = data[at + south] + (u - left) * (data[at + south + east] - data[at + south])
-        result.data[to++] = upper + (v - top) * (lower - upper)
-      }
-    }
-  }
-  return result
+export function glanceAt(frame: Image, size = glanceSize(frame)): Glance {
+  const colours = resize(frame, size, 'linear')
+  return { colours, pyramid: pyramidOf(brightnessOf(colours)) }
 }
 
 /** 1 where going back and then forth leads home. */
@@ -59,8 +41,7 @@ function traceable(back: Image, forth: Image): Image {
   const result = createImage(back, 1)
   for (let y = 0, pixel = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, pixel++, at += 2) {
-      const inFrame =
-        x + b[at] >= -0.5 && x + b[at] <= width - 0.5 && y + b[at + 1] >= -0.5 && y + b[at + 1] <= height - 0.5
+      const inFrame = staysInFrame(back, x, y)
       const across = b[at] + f[at]
       const down = b[at + 1] + f[at + 1]
       const lengths = b[at] * b[at] + b[at + 1] * b[at + 1] + f[at] * f[at] + f[at + 1] * f[at + 1]
@@ -80,11 +61,16 @@ function traceability(backs: readonly Image[], forth: Image): Image {
   return mapValues(boxBlur(fused, 1), (share) => Math.max(0, 2 * share - 1))
 }
 
-function likeness(now: Image, before: Image, flow: Image): Image {
+/** Per pixel, the mean squared difference from the colour that `flow` leads to. */
+export function mismatch(now: Image, before: Image, flow: Image): Image {
   const [{ data }, errors] = [follow(before, flow), createImage(now, 1)]
   for (let pixel = 0, at = 0; at < data.length; pixel++)
     for (let c = 0; c < 3; c++, at++) errors.data[pixel] += ((data[at] - now.data[at]) * (data[at] - now.data[at])) / 3
-  return mapValues(boxBlur(errors, 1), (squared) =>
+  return errors
+}
+
+function likeness(now: Image, before: Image, flow: Image): Image {
+  return mapValues(boxBlur(mismatch(now, before, flow), 1), (squared) =>
     clamp((MISMATCH.to - Math.sqrt(Math.max(0, squared))) / (MISMATCH.to - MISMATCH.from), 0, 1),
   )
 }

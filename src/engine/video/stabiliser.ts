@@ -3,10 +3,10 @@
  * end, so two pictures are carried: a young one fades in over an old one, then takes its place, and a new one is born.
  */
 import { boxBlur } from '../imaging/guided-filter'
-import { createImage, rowOf, scaled, type Image } from '../imaging/image'
+import { areaOf, createImage, rowOf, scaled, type Image } from '../imaging/image'
 import { placements, rowSampler } from '../imaging/resample'
-import { carry, createPair, pairRow, type Pair } from './carry'
-import { restoreDetail } from './detail'
+import { carry } from './carry'
+import { energiesOf, restoreDetail } from './detail'
 import { glanceAt, motionBetween, type Glance } from './motion'
 
 /** A picture is born at each multiple of this in the clip's frames. */
@@ -20,25 +20,21 @@ const TONE_BLOCK = 6
 /** A carried picture follows the new frame's tone by this share a frame, and at once past this much difference. */
 const TONE = { pace: 0.1, tolerance: 0.04 }
 
-/** What each picture of the pair must gain to follow the tone of `fresh`. */
-function toneShifts(pair: Pair, fresh: Image): Image {
-  const blocks = createImage(scaled(pair, 1 / TONE_BLOCK), 6)
-  const [{ width, height }, sums] = [pair, blocks.data]
+/** What `carried` must gain to follow the tone of `fresh`. */
+function toneShifts(carried: Image, fresh: Image): Image {
+  const blocks = createImage(scaled(fresh, 1 / TONE_BLOCK))
+  const [{ width, height }, sums] = [fresh, blocks.data]
   for (let y = 0; y < height; y++) {
-    const [row, colours, first] = [
-      pairRow(pair, y),
-      rowOf(fresh, y),
-      Math.floor((y * blocks.height) / height) * blocks.width,
-    ]
-    for (let x = 0; x < width; x++) {
-      const to = 6 * (first + (((x * blocks.width) / width) | 0))
-      for (let c = 0; c < 3; c++) {
-        sums[to + c] += colours[3 * x + c] - row[6 * x + c]
-        sums[to + c + 3] += colours[3 * x + c] - row[6 * x + c + 3]
-      }
+    const [row, colours] = [rowOf(carried, y), rowOf(fresh, y)]
+    const first = Math.floor((y * blocks.height) / height) * blocks.width
+    for (let x = 0, at = 0; x < width; x++, at += 3) {
+      const to = 3 * (first + (((x * blocks.width) / width) | 0))
+      sums[to] += colours[at] - row[at]
+      sums[to + 1] += colours[at + 1] - row[at + 1]
+      sums[to + 2] += colours[at + 2] - row[at + 2]
     }
   }
-  const [shifts, scale] = [boxBlur(blocks, 1), (blocks.width * blocks.height) / (width * height)]
+  const [shifts, scale] = [boxBlur(blocks, 1), areaOf(blocks) / areaOf(fresh)]
   const { data } = shifts
   for (let at = 0; at < data.length; at += 3) {
     const size =
@@ -48,36 +44,15 @@ function toneShifts(pair: Pair, fresh: Image): Image {
   return shifts
 }
 
-/** Shifts the pair's tone, and gives its blend, in which the young picture has the share `young`. */
-function blend(pair: Pair, shifts: Image, young: number): Image {
-  const [result, shiftRow, { cell, fraction }] = [
-    createImage(pair),
-    rowSampler(shifts, pair.height),
-    placements(shifts.width, pair.width),
-  ]
-  for (let y = 0; y < pair.height; y++) {
-    const [row, shift, colours] = [pairRow(pair, y), shiftRow(y), rowOf(result, y)]
-    for (let x = 0; x < cell.length; x++) {
-      const t = fraction[x]
-      for (let c = 0, at = 6 * x, from = 6 * cell[x]; c < 3; c++, at++, from++) {
-        const old = (row[at] += shift[from] + t * (shift[from + 6] - shift[from]))
-        const own = (row[at + 3] += shift[from + 3] + t * (shift[from + 9] - shift[from + 3]))
-        colours[3 * x + c] = old + young * (own - old)
-      }
-    }
-  }
-  return result
-}
-
-/** The young picture becomes the old, and `fresh` the young. */
-function renew(pair: Pair, fresh: Image): void {
-  for (let y = 0; y < pair.height; y++) {
-    const [row, colours] = [pairRow(pair, y), rowOf(fresh, y)]
-    for (let x = 0; x < pair.width; x++) {
-      for (let c = 0; c < 3; c++) {
-        row[6 * x + c] = row[6 * x + c + 3]
-        row[6 * x + c + 3] = colours[3 * x + c]
-      }
+/** Shifts `carried` toward the tone of `fresh`, in place, and adds a `share` of it to `blend`. */
+function settle(carried: Image, fresh: Image, share: number, blend: Image): void {
+  const shifts = toneShifts(carried, fresh)
+  const [shiftRow, { cell, fraction }] = [rowSampler(shifts, fresh.height), placements(shifts.width, fresh.width)]
+  for (let y = 0; y < fresh.height; y++) {
+    const [row, shift, sums] = [rowOf(carried, y), shiftRow(y), rowOf(blend, y)]
+    for (let x = 0, at = 0; x < cell.length; x++) {
+      for (let c = 0, from = 3 * cell[x]; c < 3; c++, at++, from++)
+        sums[at] += share * (row[at] += shift[from] + fraction[x] * (shift[from + 3] - shift[from]))
     }
   }
 }
@@ -86,19 +61,29 @@ function renew(pair: Pair, fresh: Image): void {
 export type Stabiliser = (index: number, frame: Image, stylised: Image) => Image
 
 export function stabiliser(): Stabiliser {
-  let state: { glance: Glance; pair: Pair; spare: Pair } | undefined
+  let last: Glance | undefined
+  /** The old and the young picture, and room for a third. */
+  let pictures: Image[] = []
   return (index, frame, stylised) => {
-    const [glance, last, age] = [glanceAt(frame), state, index % GENERATION]
-    const pair = last?.spare ?? createPair(frame)
-    state = { glance, pair, spare: last?.pair ?? createPair(frame) }
-    if (!last) {
-      for (let both = 0; both < 2; both++) renew(pair, stylised)
+    const [glance, age] = [glanceAt(frame), index % GENERATION]
+    const motion = last && motionBetween(glance, last)
+    last = glance
+    if (!motion) {
+      pictures = [0, 1, 2].map(() => structuredClone(stylised))
       return stylised
     }
-    carry(last.pair, motionBetween(glance, last.glance), stylised, pair)
-    const result = blend(pair, toneShifts(pair, stylised), age / GENERATION || 1)
-    if (age === 0) renew(pair, stylised)
+    const [young, blend] = [age / GENERATION || 1, createImage(frame)]
+    for (const [place, share] of [1 - young, young].entries()) {
+      if (share === 0) continue
+      pictures[2].data.set(stylised.data)
+      ;[pictures[place], pictures[2]] = [carry(pictures[place], motion, pictures[2]), pictures[place]]
+      settle(pictures[place], stylised, share, blend)
+    }
+    if (age === 0) {
+      pictures = [pictures[1], pictures[0], pictures[2]]
+      pictures[1].data.set(stylised.data)
+    }
     // Only the result is sharpened. Fed back, the gain would turn strokes into grain.
-    return restoreDetail(result, stylised)
+    return restoreDetail(blend, energiesOf(stylised))
   }
 }

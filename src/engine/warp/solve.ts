@@ -1,7 +1,7 @@
 /** Bends a spline toward a set of anchors, as smoothly as it can and without folding. */
 import type { Place } from '../../shared/warp'
 import type { Evaluation } from '../nn/lbfgs'
-import { addSquare, createBanded, factorise, multiply, solveInPlace, type Banded } from './banded'
+import { addSquare, createBanded, factorise, multiply, solveInPlace, type Banded } from '../imaging/banded'
 import { descend } from './descend'
 import { sceneryAt, type Scenery } from './scenery'
 import { CONTROLS, SIDE, SPANS, SUPPORT, supportOf, type Spline } from './spline'

@@ -61,9 +61,20 @@ function stepOf(layer: ShownLayer, content: Rendering, own: Effect, { assets, re
   return { layer, content, effect, composite: { ...content, key, at } }
 }
 
+/** How a clip's frame takes the place of a scene's photo. */
+export interface Variation {
+  photo: Rendering
+  adapt(setting: Setting): Setting
+}
+
 /** Does the slow work of each layer that has no result as finished as `floor`. */
-export async function evaluate({ photo: own, sources }: Scene, floor: Stage, workshop: Workshop): Promise<Evaluation> {
-  const photo = renderingOf(sources[own.source], workshop)
+export async function evaluate(
+  { photo: own, sources }: Scene,
+  floor: Stage,
+  workshop: Workshop,
+  variation?: Variation,
+): Promise<Evaluation> {
+  const photo = variation?.photo ?? renderingOf(sources[own.source], workshop)
   const evaluation: Evaluation = {
     canvas: withLongSide(photo, own.size),
     stage: 'final',
@@ -76,7 +87,7 @@ export async function evaluate({ photo: own, sources }: Scene, floor: Stage, wor
     await checkpoint(workshop.observer)
     const { picture: content, canvas } = evaluation
     const setting = { layer, content, plain, reference: sources[layer.reference], canvas, floor, workshop }
-    const effect = await effectOf(setting)
+    const effect = await effectOf(variation?.adapt(setting) ?? setting)
     const step = { ...stepOf(layer, content, effect, workshop), shapes: effect.shapes }
     if (layer.kind === 'warp')
       plain = stepOf(layer, plain, await effectOf({ ...setting, content: plain }), workshop).composite

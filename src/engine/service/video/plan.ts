@@ -3,18 +3,17 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
-import { LOOK } from '../../../shared/looks'
-import { settingsFrom, type DeviceName } from '../../../shared/parameters'
+import type { DeviceName } from '../../../shared/parameters'
 import { VIDEO, type VideoSettings } from '../../../shared/video'
 import { clamp, longSide, scaled, type Size } from '../../imaging/image'
 import { indexClip, type Clip } from '../../media/clip'
 import { checkOutputs } from '../../media/files'
-import { findLook, readLook } from '../../media/look-files'
 import type { Span } from '../../media/read-frames'
 import { clipFormatOf, multipleFor, type ClipFormat } from '../../media/write-clip'
-import { GENERATION } from '../../video/stabiliser'
-import { checkUpright } from '../subjects'
+import { findCuts } from './cuts'
 import type { Render, Unit } from './render'
+import { groundworkOf, shotsIn, STRETCH } from './shots'
+import { checkChoice, keysOf, stylingOf } from './styling'
 import { frameName } from './unit'
 
 export interface VideoRequest extends VideoSettings {
@@ -23,6 +22,8 @@ export interface VideoRequest extends VideoSettings {
   stylized?: string
   look?: string
   style?: string
+  /** Whether `style` lends only its colour and light. */
+  photo?: boolean
   /** Pictures that the artist painted over frames. A shot that has any is made from them. */
   keys?: readonly { frame: number; path: string }[]
   /** A project file that holds all its sources. Its first photo is `frame` of the clip, under the layers to apply. */
@@ -48,17 +49,15 @@ export const indicesOf = ({ start, end }: Span): number[] =>
   Array.from({ length: end - start }, (_, index) => start + index)
 
 /** A longer segment wastes less on its overlap, and loses more to a kill. */
-const LONGEST_SEGMENT = 12 * GENERATION
+const LONGEST_SEGMENT = 6 * STRETCH
 
-/** As many of about one length as keep all `hands` busy to the end. They part where a generation does. */
+/** As many of about one length as keep all `hands` busy to the end. They part where a stretch does. */
 export function segmentsOf({ start, end }: Span, hands: number): Span[] {
-  const [first, generations] = [
-    Math.floor(start / GENERATION),
-    Math.ceil(end / GENERATION) - Math.floor(start / GENERATION),
-  ]
-  const count = clamp(hands * Math.ceil((end - start) / (hands * LONGEST_SEGMENT)), 1, Math.max(1, generations >> 1))
-  const edge = (index: number): number =>
-    clamp(GENERATION * (first + Math.round((index * generations) / count)), start, end)
+  const first = Math.floor(start / STRETCH)
+  const stretches = Math.ceil(end / STRETCH) - first
+  const most = Math.max(1, Math.min(stretches, Math.round((end - start) / STRETCH)))
+  const count = Math.min(hands * Math.ceil((end - start) / (hands * LONGEST_SEGMENT)), most)
+  const edge = (index: number): number => clamp(STRETCH * (first + Math.round((index * stretches) / count)), start, end)
   return Array.from({ length: count }, (_, index) => ({ start: edge(index), end: edge(index + 1) }))
 }
 
@@ -84,39 +83,36 @@ function sizeOf(
   return size
 }
 
-async function stylingOf(request: VideoRequest, source: Clip, observer: Observer): Promise<Render['styling']> {
-  const { clip, stylized, rate, frames } = request
-  if (stylized === undefined) {
-    const look = await findLook(request.look as string)
-    await readLook(look)
-    return { kind: 'look', path: look, settings: settingsFrom(LOOK, { ...request }) }
-  }
-  const other = stylized === clip ? source : await indexClip(stylized, { rate, most: frames?.end }, observer)
-  const [ours, theirs] = [source, other].map(({ times }) => Math.min(times.length, frames?.end ?? Infinity))
-  if (ours !== theirs)
-    throw new InputError(`${clip} has ${ours} frames and ${stylized} has ${theirs}. Each frame needs its stylised one.`)
-  checkUpright(source, clip, other, stylized)
-  return { kind: 'stylized', clip: other }
-}
+/** A clip is read this far past `--frames`, to know the shot that they end in. */
+const LOOK_AHEAD = 240
 
 export async function planRender(request: VideoRequest, observer: Observer): Promise<Plan> {
-  const { clip, output, stabilize, rate, force } = request
-  if ((request.look === undefined) === (request.stylized === undefined))
-    throw new InputError("Give either --look, a look that was learnt, or --stylized, another tool's result.")
+  const { clip, output, rate, quality, force, frames, keys: given = [] } = request
+  checkChoice(request)
   const isFolder = /[/\\]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory()
   const format = isFolder ? undefined : clipFormatOf(output)
-  if (format) await checkOutputs([output], [clip, request.stylized, request.look], force)
+  const named = [clip, request.stylized, request.look, request.style, ...given.map(({ path }) => path)]
+  if (format) await checkOutputs([output], named, force)
 
   // One frame more tells how long the last lasts, and whether it is the clip's last.
-  const source = await indexClip(clip, { rate, most: (request.frames?.end ?? Infinity) + 1 }, observer)
-  const [span, styling, size] = [
-    spanOf(request, source),
+  const least = Math.max(frames?.end ?? Infinity, ...given.map(({ frame }) => frame + 1)) + 1
+  const source = await indexClip(clip, { rate, least, most: least + LOOK_AHEAD }, observer)
+  const [span, size] = [spanOf(request, source), sizeOf(request, source, format, observer)]
+  const [{ styling, marks }, keys] = [
     await stylingOf(request, source, observer),
-    sizeOf(request, source, format, observer),
+    await keysOf(request, source, observer),
   ]
-  const inputs = [...filesOf(source), ...(styling.kind === 'look' ? [styling.path] : filesOf(styling.clip))]
+  const own = styling?.kind === 'stylized' ? filesOf(styling.clip) : styling ? [styling.path] : []
+  const inputs = [...filesOf(source), ...own, ...keys.map(({ path }) => path)]
   await checkOutputs(format ? [output] : indicesOf(span).map((index) => join(output, frameName(index))), inputs, force)
 
-  const stages = (hands: number): Unit[][] => [segmentsOf(span, hands).map((each) => ({ kind: 'frames', ...each }))]
-  return { render: { source, styling, stabilize, size, format }, inputs, span, stages }
+  // The stabiliser finds cuts as it goes, so another tool's result needs none beforehand.
+  const cuts = styling?.kind === 'stylized' && keys.length === 0 ? [] : await findCuts(source, observer)
+  const render = { source, styling, keys, cuts, span, quality, stabilize: request.stabilize && marks, size, format }
+  const groundwork = shotsIn(render, span).map((shot) => groundworkOf(render, shot))
+  const stages = (hands: number): Unit[][] => [
+    ...[0, 1].map((stage) => groundwork.flatMap((units) => units[stage])).filter(({ length }) => length > 0),
+    segmentsOf(span, hands).map((each) => ({ kind: 'frames', ...each })),
+  ]
+  return { render, inputs, span, stages }
 }

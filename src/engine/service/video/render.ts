@@ -28,13 +28,25 @@ export function renderSchema(file: z.ZodType<string>) {
       sounds: z.array(z.object({ index: Count, codec: Tag })),
     }),
   ])
+  const method = { path: file, settings: settingsSchema(LOOK) }
   return z.object({
     source: clip,
     /** Where each frame's stylised picture comes from. */
-    styling: z.discriminatedUnion('kind', [
-      z.object({ kind: z.literal('stylized'), clip }),
-      z.object({ kind: z.literal('look'), path: file, settings: settingsSchema(LOOK) }),
-    ]),
+    styling: z
+      .discriminatedUnion('kind', [
+        z.object({ kind: z.literal('stylized'), clip }),
+        z.object({ kind: z.literal('look'), ...method }),
+        z.object({ kind: z.literal('grade'), ...method }),
+        z.object({ kind: z.literal('paint'), ...method }),
+        z.object({ kind: z.literal('layers'), path: file, frame: Count, painted: z.boolean(), masked: z.boolean() }),
+      ])
+      .optional(),
+    /** What the artist painted, in order. A shot that has any is made from them alone. */
+    keys: z.array(z.object({ frame: Count, path: file })),
+    /** The first frame of every shot but the first. */
+    cuts: z.array(Count),
+    span: z.object({ start: Count, end: Count }),
+    quality: z.enum(VIDEO.quality.choices),
     stabilize: z.boolean(),
     size: z.object({ width: Side.max(VIDEO.size.max), height: Side.max(VIDEO.size.max) }),
     /** Absent for a folder of frames. */
@@ -46,8 +58,11 @@ export function renderSchema(file: z.ZodType<string>) {
 
 export type Render = z.infer<ReturnType<typeof renderSchema>>
 
-/** A segment of `frames`, or groundwork that segments draw on. */
-export const Unit = z.object({ kind: z.enum(['frames']), start: Count, end: Count })
+/**
+ * A segment of `frames`, or groundwork that segments draw on: a `sheet` of a shot's frames, a chain of painted `keys`, or
+ * a walk from `start` to `end`, forward or back, that leaves `trails` to the artist's key or `masks` that followed it.
+ */
+export const Unit = z.object({ kind: z.enum(['frames', 'sheet', 'keys', 'trails', 'masks']), start: Count, end: Count })
 export type Unit = z.infer<typeof Unit>
 
 /** A unit's file or folder takes this name only once it is whole, so a unit that has one is finished. */

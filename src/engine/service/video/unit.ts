@@ -1,69 +1,85 @@
-/** The unit of a clip's render. A segment is computed by itself, to the very frames that one long run would give. */
+/** Runs one unit of a clip's render. Each is computed by itself, to the very frames that one long run would give. */
 import { randomUUID } from 'node:crypto'
-import { rename } from 'node:fs/promises'
+import { mkdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Observer } from '../../../shared/job'
-import type { LookSettings } from '../../../shared/looks'
-import type { Image } from '../../imaging/image'
-import { overGround, pictureOf, type Picture } from '../../media/picture'
-import { readFrames, type Span } from '../../media/read-frames'
+import { pictureOf, type Picture } from '../../media/picture'
+import type { Span } from '../../media/read-frames'
 import { endOf, writeSegment } from '../../media/write-clip'
 import { writePicture } from '../../media/write-picture'
 import type { Runtime } from '../../nn/runtime'
-import { firstNeededFor, stabiliser } from '../../video/stabiliser'
 import { unitPath, type Render, type Unit } from './render'
+import { overlapOf, shotsIn, wayOf } from './shots'
+import { asStylised, steadied, stylerOf } from './stylists/each-frame'
+import type { Made, StylingOf, Take } from './stylists/stylist'
 
 /** All are of one length, so that they sort alike everywhere. */
 export const frameName = (index: number): string => `${String(index).padStart(6, '0')}.png`
 
-type Styler = (frame: () => Promise<Picture>) => Promise<Picture>
-
-async function lookStyler(path: string, settings: LookSettings, runtime: Runtime, observer: Observer): Promise<Styler> {
-  const [{ readLook }, { applyLook }] = await Promise.all([
-    import('../../media/look-files'),
-    import('../../looks/apply'),
-  ])
-  const look = await readLook(path)
-  return async (frame) => applyLook(await frame(), look, settings, runtime, { signal: observer.signal })
+async function* madeFrames(take: Take, run: Span): AsyncGenerator<Made, void> {
+  const way = wayOf(take.render, take.shot)
+  if (way === 'each frame') return yield* steadied(take, run)
+  const { fromKeys } = await import('./stylists/stretches')
+  const keys =
+    way === 'own keys'
+      ? (await import('./stylists/own-keys')).ownKeys
+      : (await import('./stylists/given-keys')).givenKeys
+  yield* fromKeys(take, run, keys(take))
 }
 
-async function* framesOf(render: Render, span: Span, runtime: Runtime, observer: Observer): AsyncGenerator<Image> {
-  const { styling, stabilize, size } = render
-  const needed = { start: stabilize ? firstNeededFor(span.start) : span.start, end: span.end }
-  // A reader starts only when it is first asked for a frame.
-  const [sources, given] = [render.source, styling.kind === 'stylized' ? styling.clip : render.source].map((clip) =>
-    readFrames(clip, needed, size, observer),
-  )
-  const next = async (frames: typeof sources): Promise<Picture> => (await frames.next()).value as Picture
-  const style: Styler =
-    styling.kind === 'look' ? await lookStyler(styling.path, styling.settings, runtime, observer) : () => next(given)
-  const steady = stabiliser()
-  try {
-    for (let index = needed.start; index < needed.end; index++) {
-      observer.signal?.throwIfAborted()
-      let reading: Promise<Picture> | undefined
-      const frame = (): Promise<Picture> => (reading ??= next(sources))
-      const [stylised, source] = await Promise.all([style(frame), stabilize ? frame() : undefined])
-      const result = source ? steady(index, overGround(source), overGround(stylised)) : overGround(stylised)
-      if (index < span.start) continue
-      yield result
-      observer.progress?.({ stage: 'Rendering', done: (index + 1 - span.start) / (span.end - span.start) })
-    }
-  } finally {
-    await Promise.all([sources.return(), given.return()])
+async function* shotFrames(take: Take, run: Span): AsyncGenerator<Picture, void> {
+  const [{ stabilize, quality }, way] = [take.render, wayOf(take.render, take.shot)]
+  if (way === 'each frame' && !stabilize) return yield* asStylised(take, run)
+  // What the artist painted is not optimised.
+  const fine = quality === 'fine' && way !== 'given keys' ? await import('../../video/polish') : undefined
+  const [start, polish] = [Math.max(take.shot.start, run.start - (fine?.WARM_UP ?? 0)), fine?.polisher(take)]
+  for await (const { index, frame, result, stylised } of madeFrames(take, { ...run, start })) {
+    const finished = (await polish?.(frame, result, stylised)) ?? result
+    if (index >= run.start) yield pictureOf(finished)
   }
+}
+
+async function renderSegment(own: Omit<Take, 'shot'>, span: Span, path: string, observer: Observer): Promise<void> {
+  async function* frames(): AsyncGenerator<Picture, void> {
+    let done = 0
+    for (const shot of shotsIn(own.render, span)) {
+      for await (const frame of shotFrames({ ...own, shot }, overlapOf(shot, span))) {
+        yield frame
+        observer.progress?.({ stage: 'Rendering', done: ++done / (span.end - span.start) })
+      }
+    }
+  }
+  const { source, format, size } = own.render
+  if (format) {
+    const times = [...source.times.slice(span.start, span.end), endOf(source, span.end)]
+    return writeSegment(path, { ...size, format, timescale: source.timescale }, times, frames(), observer)
+  }
+  let index = span.start
+  for await (const frame of frames()) await writePicture(join(path, frameName(index++)), frame)
+}
+
+async function prepare(take: Take, unit: Unit, folder: string): Promise<void> {
+  const styling = take.render.styling as StylingOf<'paint' | 'layers'>
+  await mkdir(folder)
+  if (unit.kind === 'sheet') return (await import('./stylists/sheets')).prepareSheet(take, folder)
+  if (unit.kind === 'trails') return (await import('./stylists/given-keys')).prepareTrails(take, unit, folder)
+  if (unit.kind === 'masks') return (await import('./stylists/layers')).prepareMasks(take, styling.path, unit, folder)
+  return (await import('./stylists/own-keys')).prepareKeys(take, unit, folder, await stylerOf(take, styling))
 }
 
 /** Reports progress once for each frame of a segment. */
-export async function runUnit(render: Render, span: Unit, runtime: Runtime, observer: Observer = {}): Promise<void> {
-  const [{ source, format, size, folder }, frames] = [render, framesOf(render, span, runtime, observer)]
-  const unfinished = join(folder, `unfinished-${randomUUID()}`)
-  if (format) {
-    const times = [...source.times.slice(span.start, span.end), endOf(source, span.end)]
-    await writeSegment(unfinished, { ...size, format, timescale: source.timescale }, times, frames, observer)
-  } else {
-    let index = span.start
-    for await (const frame of frames) await writePicture(join(unfinished, frameName(index++)), pictureOf(frame))
+export async function runUnit(render: Render, unit: Unit, runtime: Runtime, observer: Observer = {}): Promise<void> {
+  const scratch = join(render.folder, `unfinished-${randomUUID()}`)
+  const [own, path] = [
+    { render, runtime, scratch, observer: { ...observer, progress: undefined } },
+    join(scratch, 'result'),
+  ]
+  await mkdir(scratch)
+  try {
+    const [shot] = shotsIn(render, { start: unit.start, end: unit.start + 1 })
+    await (unit.kind === 'frames' ? renderSegment(own, unit, path, observer) : prepare({ ...own, shot }, unit, path))
+    await rename(path, unitPath(render, unit))
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
   }
-  await rename(unfinished, unitPath(render, span))
 }

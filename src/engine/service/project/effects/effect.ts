@@ -6,6 +6,7 @@ import { divide } from '../../../imaging/coverage'
 import { scaled, wholeOf, withinArea, type Size } from '../../../imaging/image'
 import type { Picture } from '../../../media/picture'
 import { PREVIEW_SPAN, spanOf } from '../../../paint/recipes'
+import type { Underpainting } from '../../../paint/underpainting'
 import type { Subject } from '../../../style/regions'
 import { checkReference, subjectOf } from '../../subjects'
 import { portionOf, renderingOf, type Portion, type Rendering, type Workshop } from '../rendering'
@@ -29,6 +30,9 @@ export interface Setting<Kind = Layer['kind']> {
   /** The least finish that will do. */
   floor: Stage
   workshop: Workshop
+  /** In a clip: the same layer on the frame that sets the colours of the whole shot. */
+  gauge?: Setting
+  underpainting?: Underpainting
 }
 
 /** Drafts are made from one small copy of the content, since each shrinking of a large photo takes as long as a draft. */

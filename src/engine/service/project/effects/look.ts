@@ -4,7 +4,7 @@ import { applyLook, lookTransform } from '../../../looks/apply'
 import { washFor } from '../../../looks/wash'
 import { copyOf, type Picture } from '../../../media/picture'
 import { recolourPicture } from '../../../recolour/apply'
-import { lookIn } from '../rendering'
+import { lookIn, type Rendering } from '../rendering'
 import { keyOf } from '../results'
 import type { Effect, Setting } from './effect'
 
@@ -16,21 +16,27 @@ export async function lookEffect({
   content,
   reference,
   workshop,
+  gauge,
 }: Setting<'recolour' | 'paint'>): Promise<Effect> {
   const [{ results, runtime, observer }, look] = [workshop, await lookIn(reference, workshop)]
   const key = keyOf('look', layer.kind, content.key, reference.hash)
-  const measured = (): Promise<Picture> => content.at(wholeOf(withinArea(content, MEASURED_PIXELS)))
+  const measured = (of: Rendering): Promise<Picture> => of.at(wholeOf(withinArea(of, MEASURED_PIXELS)))
+  const gauged = gauge?.content ?? content
+  const wash = await results.remember(keyOf('wash', gauged.key, reference.hash), async () =>
+    washFor(await measured(gauged), look),
+  )
 
   if (layer.kind === 'recolour') {
     const blend = { ...layer.settings, strength: 1 }
-    const transform = await results.remember(key, async () => lookTransform(await measured(), look, runtime, observer))
+    const transform = await results.remember(key, async () =>
+      lookTransform(await measured(content), look, runtime, observer, wash),
+    )
     return {
       key: keyOf(key, blend),
       stage: 'final',
       at: async (portion, under) => recolourPicture(copyOf(await under()), transform, blend, observer, portion),
     }
   }
-  const wash = await results.remember(key, async () => washFor(await measured(), look))
   return {
     key: keyOf(key, layer.settings),
     stage: 'final',

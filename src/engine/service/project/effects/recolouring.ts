@@ -1,15 +1,42 @@
 /** A recolour layer: a colour transform, which is fitted once and applied to whatever portion is asked for. */
 import type { Stage } from '../../../../shared/api'
-import { pairedRegions } from '../../../../shared/layers'
+import { briefOf, pairedRegions } from '../../../../shared/layers'
 import { mapValues, subtract, wholeOf, withinArea } from '../../../imaging/image'
 import { copyOf, toImage } from '../../../media/picture'
 import { recolourPicture } from '../../../recolour/apply'
-import { analysedPixels, fitRecolouring, RECIPES, type Recipe } from '../../../recolour/recolour'
+import {
+  analysedPixels,
+  fitRecolouring,
+  gradeRegions,
+  mattesOf,
+  RECIPES,
+  type Recipe,
+} from '../../../recolour/recolour'
+import type { ColourTransform } from '../../../recolour/transform'
+import { matchRegions, regionMap } from '../../../style/regions'
 import { keyOf } from '../results'
 import { settle, subjects, type Effect, type Setting } from './effect'
 
 const RECOLOUR_DRAFT = { recipe: { ...RECIPES.draft, colours: 3000 }, pixels: 20_000 }
 const GLIMPSE_PIXELS = 50_000
+const STEADY_PIXELS = 100_000
+
+/** On a clip's frame: each region's grade from the shot's gauge, and only the borders between them from this frame. */
+async function steadyTransform(
+  setting: Setting,
+  gauge: Setting,
+): Promise<{ key: string; stage: Stage; result: ColourTransform }> {
+  const { layer, content, reference, workshop } = setting
+  const key = keyOf('steady', gauge.content.key, reference.hash, briefOf(layer))
+  const { regions, transform } = await workshop.results.remember(key, async () => {
+    const pair = await subjects(gauge, analysedPixels(false))
+    const found = matchRegions(...pair, workshop.observer)
+    return { regions: found, transform: gradeRegions(...pair, found, 0) }
+  })
+  const [subject] = regions.count > 1 ? await subjects(setting, STEADY_PIXELS) : []
+  const mattes = subject?.mask && mattesOf(subject, { ...regions, photo: regionMap(subject.mask, regions.regionOf) })
+  return { key: keyOf(key, content.key), stage: 'final', result: { ...transform, mattes } }
+}
 
 export async function recolouring(setting: Setting<'recolour'>): Promise<Effect> {
   const { layer, workshop } = setting
@@ -19,7 +46,7 @@ export async function recolouring(setting: Setting<'recolour'>): Promise<Effect>
     stage === 'draft'
       ? RECOLOUR_DRAFT
       : { recipe: RECIPES[layer.settings.quality], pixels: analysedPixels(pairedRegions(layer).length > 0) }
-  const { key, stage, result } = await settle(setting, planFor, async (plan, staged) => {
+  const fit = async (plan: ReturnType<typeof planFor>, staged: Setting): Promise<ColourTransform> => {
     const transform = await fitRecolouring(
       ...(await subjects(staged, plan.pixels)),
       plan.recipe,
@@ -34,7 +61,10 @@ export async function recolouring(setting: Setting<'recolour'>): Promise<Effect>
       preview(mapValues(change, (value) => (1 + value) / 2))
     }
     return transform
-  })
+  }
+  const { key, stage, result } = await (setting.gauge
+    ? steadyTransform(setting, setting.gauge)
+    : settle(setting, planFor, fit))
   return {
     key: keyOf(key, blend),
     stage,

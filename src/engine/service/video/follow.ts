@@ -1,0 +1,37 @@
+/** Painted masks, from the frame on which they were painted to others. */
+import type { Coverage } from '../../../shared/api'
+import type { Observer } from '../../../shared/job'
+import { imageOfMask, maskOfImage, stretched } from '../../imaging/coverage'
+import type { Clip } from '../../media/clip'
+import { maskFollower } from '../../video/masks'
+import { glanceSize } from '../../video/motion'
+import { walk } from './walk'
+
+/** Yields the masks of each frame after `from`, up to and with `to`, at the size at which motion is found. */
+export async function* followMasks(
+  clip: Clip,
+  masks: readonly Coverage[],
+  from: number,
+  to: number,
+  observer: Observer,
+): AsyncGenerator<{ index: number; masks: Coverage[] }> {
+  const size = glanceSize(clip)
+  const small = masks.map((mask) => imageOfMask(mask, size))
+  let follower: ReturnType<typeof maskFollower> | undefined
+  for await (const { index, colours, flow } of walk(clip, from, to, size, observer)) {
+    follower ??= maskFollower(small, colours)
+    if (flow) yield { index, masks: follower(colours, flow).map(maskOfImage) }
+  }
+}
+
+export async function followMask(
+  clip: Clip,
+  mask: Coverage,
+  from: number,
+  to: number,
+  observer: Observer,
+): Promise<Coverage> {
+  let last = mask
+  for await (const { masks } of followMasks(clip, [mask], from, to, observer)) [last] = masks
+  return stretched(last, mask)
+}

@@ -1,0 +1,117 @@
+/** A project's stack of layers, on any frame of its clip. Its masks follow the motion, and its colours hold for a shot. */
+import { readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Coverage } from '../../../../shared/api'
+import { InputError } from '../../../../shared/errors'
+import { protectionOf, shownLayers, type ShownLayer } from '../../../../shared/layers'
+import { isLook } from '../../../../shared/looks'
+import type { Layer, Scene } from '../../../../shared/project'
+import { createCoverage } from '../../../imaging/coverage'
+import { wholeOf } from '../../../imaging/image'
+import { decodeMask, encodeMask } from '../../../media/masks'
+import type { Picture } from '../../../media/picture'
+import { linksOf, openProject } from '../../project/archive'
+import { Assets } from '../../project/assets'
+import type { Setting } from '../../project/effects/effect'
+import { evaluate, type Evaluation, type Variation } from '../../project/evaluate'
+import { portionOf } from '../../project/rendering'
+import { Results } from '../../project/results'
+import { followMasks } from '../follow'
+import type { Unit } from '../render'
+import { holds } from '../shots'
+import type { Painter } from './own-keys'
+import { frameOf, prepared, type StylingOf, type Take } from './stylist'
+
+const MEMORY_BYTES = 150e6
+
+/** Without its warps, which would move shapes away from the motion that they have to follow. */
+export async function openLayers(path: string, folder: string): Promise<Scene & { layers: ShownLayer[] }> {
+  const {
+    photos: [photo],
+    sources,
+  } = (await openProject(path, new Assets(folder))).project
+  if (!photo || linksOf(sources).length > 0) throw new InputError(`${path} must hold a photo, and all its sources.`)
+  return { photo, sources, layers: shownLayers(photo).filter(({ kind }) => kind !== 'warp') }
+}
+
+/** Those that were painted on the frame, and not on a reference. */
+export const frameMasksOf = (layers: readonly Layer[]): string[] =>
+  layers.flatMap((layer) =>
+    [layer.mask, protectionOf(layer), ...layer.regions.map(({ onPhoto }) => onPhoto)].filter((id) => id !== undefined),
+  )
+
+const maskName = (index: number, id: string): string => `${index} ${id}.png`
+
+export async function prepareMasks(take: Take, path: string, { start, end }: Unit, folder: string): Promise<void> {
+  const assets = new Assets(take.scratch)
+  const ids = frameMasksOf((await openLayers(path, assets.folder)).layers)
+  const painted = await Promise.all(ids.map((id) => assets.mask(id)))
+  for await (const { index, masks } of followMasks(take.render.source, painted, start, end, take.observer))
+    for (const [place, id] of ids.entries())
+      await writeFile(join(folder, maskName(index, id)), await encodeMask(masks[place]))
+}
+
+/** Masks mean nothing in another shot. There a mask is all as most of it is, and there are no regions. */
+function allAsMost({ samples }: Coverage): Coverage {
+  const mean = (samples as Uint8Array).reduce((sum, value) => sum + value, 0) / samples.length
+  return createCoverage({ width: 1, height: 1 }, mean > 127 ? 255 : 0)
+}
+
+/** The project's masks as they lie on one frame. */
+class FrameAssets extends Assets {
+  constructor(
+    private readonly take: Take,
+    private readonly moving: readonly string[],
+    private readonly home: number,
+    private readonly index: number,
+  ) {
+    super(take.scratch)
+  }
+
+  override async mask(id: string): Promise<Coverage> {
+    const { take, moving, home, index } = this
+    if (!moving.includes(id) || index === home) return super.mask(id)
+    if (!holds(take.shot, home)) return allAsMost(await super.mask(id))
+    return decodeMask(await readFile(prepared(take, 'masks', index, maskName(index, id))))
+  }
+}
+
+export async function layerPainter(take: Take, { path, frame: home }: StylingOf<'layers'>): Promise<Painter> {
+  const [{ render, shot, runtime, observer }, { photo, sources, layers }] = [take, await openLayers(path, take.scratch)]
+  const [results, whole, isHome] = [new Results(MEMORY_BYTES), wholeOf(render.size), holds(shot, home)]
+  const adapted = ({ layer, ...setting }: Setting): Setting => {
+    const settings = { ...layer.settings, ...(render.quality === 'draft' && { quality: 'draft' }) }
+    return { ...setting, layer: { ...layer, settings, regions: isHome ? layer.regions : [] } as ShownLayer }
+  }
+  const evaluateOn = (frame: Picture, index: number, stack: Layer[], adapt: Variation['adapt']): Promise<Evaluation> =>
+    evaluate(
+      { photo: { ...photo, size: undefined, layers: stack }, sources },
+      'final',
+      { assets: new FrameAssets(take, frameMasksOf(layers), home, index), results, runtime, observer },
+      {
+        photo: { ...render.size, key: `frame ${index}`, at: (portion) => portionOf(frame, portion) },
+        adapt: (setting) => adapt(adapted(setting)),
+      },
+    )
+
+  // Colours are fitted on the frame that the artist judged them on, or else on the middle of the shot.
+  const [gauges, paintings, poster] = [
+    new Map<string, Setting>(),
+    new Map<string, Picture>(),
+    isHome ? home : (shot.start + shot.end) >> 1,
+  ]
+  const isPainted = ({ kind, reference }: ShownLayer): boolean => kind === 'paint' && !isLook(sources[reference].name)
+  const gauged = layers.slice(0, 1 + layers.findLastIndex((layer) => !isPainted(layer)))
+  await evaluateOn(await frameOf(take, poster), poster, gauged, (setting) => {
+    gauges.set(setting.layer.id, setting)
+    return { ...setting, gauge: setting }
+  })
+  return async (frame, index, bring) => {
+    const { picture, steps } = await evaluateOn(frame, index, layers, (setting) => {
+      const last = paintings.get(setting.layer.id)
+      return { ...setting, gauge: gauges.get(setting.layer.id), underpainting: last && bring?.(last) }
+    })
+    for (const { layer, effect } of steps) if (isPainted(layer)) paintings.set(layer.id, await effect.at(whole))
+    return picture.at(whole)
+  }
+}

@@ -1,0 +1,58 @@
+/** What every way of making a shot's frames has in common. */
+import { join } from 'node:path'
+import type { Image } from '../../../imaging/image'
+import { isDeep, overGround, pictureOf, type Picture } from '../../../media/picture'
+import { readFrames, type Span } from '../../../media/read-frames'
+import type { Engine } from '../../../paint/work'
+import { unitPath, type Render, type Unit } from '../render'
+import { groundworkFor } from '../shots'
+
+/** One shot of a render. */
+export interface Take extends Engine {
+  render: Render
+  shot: Span
+  /** A folder that is removed when the unit ends. */
+  scratch: string
+}
+
+export type StylingOf<Kind> = NonNullable<Render['styling']> & { kind: Kind }
+
+/** Stylises a frame, and may reuse its samples. Frames come in order. */
+export type Styler = (frame: Picture, index: number) => Promise<Picture>
+
+/** A frame, its steady picture, and the picture whose sharpness that should have. */
+export interface Made {
+  index: number
+  frame: Image
+  result: Image
+  stylised: Image
+}
+
+/** Opaque, in 8 bits of sRGB, at the render's size. Nothing is read until the first is asked for. */
+export async function* framesOf(
+  { render, observer }: Take,
+  span: Span,
+  clip = render.source,
+): AsyncGenerator<Picture, void> {
+  for await (const frame of readFrames(clip, span, render.size, observer)) {
+    observer.signal?.throwIfAborted()
+    const { width, height, channels, samples } = frame
+    yield channels === 3 && !isDeep(frame) && !frame.space
+      ? { width, height, channels, samples }
+      : pictureOf(overGround(frame))
+  }
+}
+
+export async function frameOf(take: Take, index: number): Promise<Picture> {
+  const frames = framesOf(take, { start: index, end: index + 1 })
+  return (await frames.next().finally(() => frames.return())).value as Picture
+}
+
+/** The file called `name` that groundwork left for frame `index`. */
+export const prepared = (
+  { render, shot }: Take,
+  kind: Unit['kind'],
+  index: number,
+  name: string,
+  from?: number,
+): string => join(unitPath(render, groundworkFor(render, shot, kind, index, from)), name)

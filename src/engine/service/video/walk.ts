@@ -1,0 +1,44 @@
+/** Goes through a clip from one frame to another, forward or back, chaining the motion as it goes. */
+import type { Observer } from '../../../shared/job'
+import type { Image, Size } from '../../imaging/image'
+import type { Clip } from '../../media/clip'
+import { overGround, type Picture } from '../../media/picture'
+import { readFrames } from '../../media/read-frames'
+import { flowBetween } from '../../video/flow'
+import { glanceAt, type Glance } from '../../video/motion'
+
+/** A clip can only be decoded forward, so a walk back holds this many frames at a time. */
+const HELD = 48
+
+async function* inTurn(clip: Clip, from: number, to: number, size: Size, observer: Observer): AsyncGenerator<Picture> {
+  if (from <= to) return yield* readFrames(clip, { start: from, end: to + 1 }, size, observer)
+  for (let end = from + 1; end > to; end -= HELD) {
+    const held: Picture[] = []
+    for await (const frame of readFrames(clip, { start: Math.max(to, end - HELD), end }, size, observer))
+      held.push(frame)
+    yield* held.reverse()
+  }
+}
+
+export interface Step {
+  index: number
+  colours: Image
+  /** To the frame that the walk came from. Absent at its first. */
+  flow?: Image
+}
+
+export async function* walk(
+  clip: Clip,
+  from: number,
+  to: number,
+  size: Size,
+  observer: Observer,
+): AsyncGenerator<Step> {
+  let [index, last] = [from, undefined as Glance | undefined]
+  for await (const frame of inTurn(clip, from, to, size, observer)) {
+    observer.signal?.throwIfAborted()
+    const now = glanceAt(overGround(frame), size)
+    yield { index, colours: now.colours, flow: last && flowBetween(now.pyramid, last.pyramid) }
+    ;[index, last] = [index + Math.sign(to - from), now]
+  }
+}

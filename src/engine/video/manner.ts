@@ -1,0 +1,150 @@
+/**
+ * What of a painting follows from its frame: each pixel's paint as a function of the colours around it. It is a ridge
+ * regression on fixed random ReLUs (Rahimi and Recht 2008), so two manners blend as their weights do.
+ */
+import { createBanded, entryAt, factorise, solveInPlace } from '../imaging/banded'
+import { luma } from '../imaging/colour'
+import { areaOf, clamp, createImage, rowOf, subtract, type Image } from '../imaging/image'
+import { uniform } from '../imaging/random'
+import { planes } from '../nn/convnet'
+import { ANY, constant, input, node, type Tensor } from '../nn/graph'
+import { add, gatherRows, matmul, relu, reshape, transpose } from '../nn/ops'
+import { concatenate } from '../nn/plumbing'
+import type { Program } from '../nn/runtime'
+import type { Values } from '../nn/session'
+import type { Engine } from '../paint/work'
+import { rowsInput } from '../style/losses'
+import { imageInput, imageValues, vector } from '../style/statistics'
+import { K } from './tune'
+
+/** The weights of the features in the change of red, green and blue, feature by feature. */
+export type Manner = Float32Array
+
+const REACH = 6
+const FEATURES = K.F ?? 128
+const RIDGE = K.ridge ?? 1e-5
+const SAMPLES = 80_000
+/** Frames are taken in strips of about this many pixels, whose features stay in the processor's cache. */
+const STRIP = K.strip ?? 24_000
+
+const unit = (c: number): number[] => [0, 1, 2].map((other) => Number(other === c))
+const LUMA = [0, 1, 2].map((c) => luma(...(unit(c) as [number, number, number])))
+
+/** Each is a mix of red, green and blue, blurred by a Gaussian. */
+const BLURS = [
+  ...[0.01, 1].flatMap((sigma) => [0, 1, 2].map((c) => ({ mix: unit(c), sigma }))),
+  ...[2, 4].map((sigma) => ({ mix: LUMA, sigma })),
+]
+
+function gaussian(sigma: number): number[] {
+  const taps = Array.from({ length: 2 * REACH + 1 }, (_, tap) => Math.exp(-(((tap - REACH) / sigma) ** 2) / 2))
+  return taps.map((weight) => weight / taps.reduce((sum, each) => sum + each))
+}
+
+/** Pixels x `BLURS`, for all but the margin of a strip. */
+function blursOf(strip: Tensor): Tensor {
+  const [count, taps] = [BLURS.length, 2 * REACH + 1]
+  const down = BLURS.flatMap(({ mix, sigma }) => mix.flatMap((share) => gaussian(sigma).map((tap) => share * tap)))
+  const across = BLURS.flatMap(({ sigma }) => gaussian(sigma))
+  const shape = planes(count)
+  const columns = node(
+    'Conv',
+    [transpose(strip, [0, 3, 1, 2]), constant(Float32Array.from(down), [count, 3, taps, 1])],
+    { shape },
+  )
+  const blurs = node('Conv', [columns, constant(Float32Array.from(across), [count, 1, 1, taps])], {}, { group: count })
+  return reshape(transpose(blurs, [0, 2, 3, 1]), [ANY, count])
+}
+
+/** One feature's weights on `BLURS`, and its bias. It bends at a random colour, and may heed the detail around it. */
+function randomFeature(random: () => number, index: number): number[] {
+  const signed = (gain: number): number => gain * (2 * random() - 1)
+  const heed = index % 2 ? (K.heed ?? 8) : 0
+  const [tone, fine, middle, broad] = [signed(2), signed(heed * (K.fine ?? 0.3)), signed(heed), signed(heed / 2)]
+  const colour = LUMA.map((share) => tone * share + signed(K.chroma ?? 0.5))
+  const [grey, sharp] = [random(), Number(index % 4 === 0)]
+  const bias = -colour.reduce((sum, weight) => sum + weight * (grey + signed(0.1)), 0)
+  return [
+    ...colour.map((weight, c) => sharp * weight + fine * LUMA[c]),
+    ...colour.map((weight, c) => (1 - sharp) * weight + (middle - fine) * LUMA[c]),
+    broad - middle,
+    -broad,
+    bias,
+  ]
+}
+
+function featuresOf(blurs: Tensor): Tensor {
+  const random = uniform(0)
+  // The first pass each blur on as it is, and one is constant.
+  const features = Array.from({ length: FEATURES }, (_, index) =>
+    index <= BLURS.length
+      ? Array.from({ length: BLURS.length + 1 }, (_, at) => Number(at === index))
+      : randomFeature(random, index),
+  )
+  const column = (at: number): number[] => features.map((feature) => feature[at])
+  const weights = constant(Float32Array.from(BLURS.flatMap((_, at) => column(at))), [BLURS.length, FEATURES])
+  return relu(add(matmul(blurs, weights), constant(Float32Array.from(column(BLURS.length)))))
+}
+
+const PAINTING: Program<'change'> = {
+  key: 'manner',
+  rewrite: true,
+  build: () => Promise.resolve({ change: matmul(featuresOf(blursOf(imageInput())), input('manner', [FEATURES, 3])) }),
+}
+
+const FITTING: Program<'products'> = {
+  key: 'manner fit',
+  rewrite: true,
+  build() {
+    const sampled = (rows: Tensor): Tensor => gatherRows(rows, rowsInput('rows'))
+    const features = featuresOf(sampled(blursOf(imageInput())))
+    const change = sampled(input('change', [ANY, 3]))
+    return Promise.resolve({ products: matmul(transpose(concatenate([features, change], 1)), features) })
+  },
+}
+
+/** Each strip with its margin, in which the frame's edge is repeated, and the part of `other` that it stands for. */
+function* stripsOf(frame: Image, other: Image): Generator<[Values, Float32Array]> {
+  const [{ width, height }, most] = [frame, Math.max(2 * REACH, Math.floor(STRIP / frame.width))]
+  for (let top = 0; top < height; top += most) {
+    const rows = Math.min(most, height - top)
+    const strip = createImage({ width: width + 2 * REACH, height: rows + 2 * REACH })
+    for (let y = 0; y < strip.height; y++) {
+      const [from, to] = [rowOf(frame, clamp(top + y - REACH, 0, height - 1)), rowOf(strip, y)]
+      to.set(from, 3 * REACH)
+      for (let at = 0; at < 3 * REACH; at++)
+        [to[at], to[to.length - 1 - at]] = [from[at % 3], from[from.length - 1 - (at % 3)]]
+    }
+    yield [imageValues(strip), other.data.subarray(3 * top * width, 3 * (top + rows) * width)]
+  }
+}
+
+export async function fitManner(frame: Image, painting: Image, { runtime, observer }: Engine): Promise<Manner> {
+  const [sums, spacing] = [new Float64Array((FEATURES + 3) * FEATURES), Math.max(1, areaOf(frame) / SAMPLES)]
+  for (const [image, data] of stripsOf(frame, subtract(painting, frame))) {
+    const rows = vector(new Int32Array(Math.ceil(data.length / 3 / spacing)).map((_, index) => index * spacing))
+    const feeds = { image, rows, change: { data, shape: [data.length / 3, 3] } }
+    const { products } = await runtime.run(FITTING, feeds, observer)
+    products.data.forEach((product, at) => (sums[at] += (product * spacing) / areaOf(frame)))
+  }
+  const matrix = createBanded(FEATURES, FEATURES - 1)
+  for (let row = 0; row < FEATURES; row++) {
+    for (let column = 0; column <= row; column++)
+      matrix.entries[entryAt(matrix, row, column)] = sums[row * FEATURES + column] + (row === column ? RIDGE : 0)
+  }
+  factorise(matrix)
+  const channels = [0, 1, 2].map((c) =>
+    Float32Array.from(sums.subarray((FEATURES + c) * FEATURES).subarray(0, FEATURES)),
+  )
+  for (const weights of channels) solveInPlace(matrix, weights)
+  return new Float32Array(3 * FEATURES).map((_, at) => channels[at % 3][Math.floor(at / 3)])
+}
+
+export async function inManner(frame: Image, manner: Manner, { runtime, observer }: Engine): Promise<Image> {
+  const result = structuredClone(frame)
+  for (const [image, data] of stripsOf(frame, result)) {
+    const { change } = await runtime.run(PAINTING, { image, manner: { data: manner, shape: [FEATURES, 3] } }, observer)
+    for (let at = 0; at < data.length; at++) data[at] = clamp(data[at] + change.data[at], 0, 1)
+  }
+  return result
+}

@@ -2,6 +2,7 @@
 import type { Observer } from '../../shared/job'
 import { LOOK, type LookSettings } from '../../shared/looks'
 import { settingsFrom } from '../../shared/parameters'
+import type { Place } from '../../shared/warp'
 import { frameOf, rowOf, withLongSide, type Image, type Rectangle, type Size } from '../imaging/image'
 import { resizeArea } from '../imaging/resample'
 import type { Look } from '../media/look'
@@ -25,18 +26,21 @@ export interface Application extends LookSettings {
   area?: Rectangle
   /** From `washFor`, where several pictures must share one. */
   wash?: Grade
+  /** How far a clip's camera has moved, in fractions of the frame. The noise moves with it. */
+  pan?: Place
 }
 
 /** A light touch moves shapes less but keeps most of its marks. A heavy one moves shapes more and keeps the same marks. */
 const gainAt = (rung: number, strength: number): number =>
   rung < 2 ? Math.min(strength, (1 + strength) / 2) : Math.sqrt(Math.min(1, strength))
 
-function rungsFor({ stages }: Look, photo: Size, size: Size, { brushSize, strength, seed }: LookSettings): Rung[] {
+function rungsFor({ stages }: Look, photo: Size, size: Size, { brushSize, strength, seed, pan }: Application): Rung[] {
   return sizesFor(photo, size, stages.length, brushSize).map((at, rung) => ({
     size: at,
     stage: stages[Math.min(rung, stages.length - 1)],
     gain: gainAt(rung, strength) * usualGain(rung),
     seed: 16 * seed + rung,
+    pan,
   }))
 }
 
@@ -105,11 +109,11 @@ export async function applyLook(
   runtime: Runtime,
   observer: Observer = {},
 ): Promise<Picture> {
-  const { size = { width: photo.width, height: photo.height }, area = frameOf(size) } = given
+  const { size = { width: photo.width, height: photo.height }, area = frameOf(size), pan = { x: 0, y: 0 } } = given
   const [settings, engine] = [settingsFrom(LOOK, given), { runtime, observer }]
   if (settings.strength === 0) return ownCopy(photo, size, area)
   const wash = given.wash ?? (await washFor(photo, look))
-  if (!look.photographic) return painted(photo, look, { ...settings, size, area, wash }, engine)
+  if (!look.photographic) return painted(photo, look, { ...settings, size, area, wash, pan }, engine)
   const transform = await lookTransform(photo, look, runtime, observer, wash)
   const blend = { ...IN_FULL, strength: Math.min(1, settings.strength) }
   return recolourPicture(await ownCopy(photo, size, area), transform, blend, observer, { size, area })

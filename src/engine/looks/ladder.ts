@@ -2,6 +2,7 @@
  * A painting look works from coarse to fine, as `paint` does: each stage enlarges the painting so far, adds some of the
  * photo's new detail, and paints over that. Its marks so keep their size against the picture, however large that is.
  */
+import type { Place } from '../../shared/warp'
 import { createImage, frameOf, rowOf, scaled, type Image, type Rectangle, type Size } from '../imaging/image'
 import { KERNELS, resizeArea } from '../imaging/resample'
 import { combine } from '../imaging/vectors'
@@ -30,6 +31,7 @@ export interface Rung {
   /** Of the stage's change. */
   gain: number
   seed: number
+  pan?: Place
 }
 
 /** A last rung this much larger than its turn saves one that would add little. */
@@ -60,7 +62,7 @@ export interface Ground extends Rung {
 
 /** The network's inputs over an area that may reach past the picture's edge. */
 export function inputsAt(ground: Ground, wanted: Rectangle, seed = ground.seed): Inputs<Image> {
-  const { size, stage, under } = ground
+  const { size, stage, under, pan = { x: 0, y: 0 } } = ground
   const shown = within(wanted, frameOf(size))
   const [known, source] = [relativeTo(shown, wanted), relativeTo(shown, ground.area)]
   const [photo, enlarged] = [createImage(wanted), under && resizeArea(under, size, shown)]
@@ -75,7 +77,8 @@ export function inputsAt(ground: Ground, wanted: Rectangle, seed = ground.seed):
     if (enlarged) combine(line(start, y), rowOf(enlarged, y), stage.detail, colours)
   }
   for (const image of [photo, start]) reflectOutward(image, known)
-  return { start, photo, noise: noiseAt(wanted, seed) }
+  const [left, top] = [wanted.left + Math.round(pan.x * size.width), wanted.top + Math.round(pan.y * size.height)]
+  return { start, photo, noise: noiseAt({ ...wanted, left, top }, seed) }
 }
 
 /** The picture is reflected this far past its edge, where the network's padding would otherwise paint a border. */

@@ -16,7 +16,7 @@ import { paintLevel } from './level'
 import { preparePalette, type Exemplar } from './palette'
 import { reporter } from './progress'
 import { levelsFor, type Level } from './recipes'
-import { hastened, startOver, whereBare, type Underpainting } from './underpainting'
+import { eased, hastened, startOver, type Underpainting } from './underpainting'
 import type { Work } from './work'
 
 /** The most pixels in the small copies of the photo and of each exemplar. */
@@ -52,8 +52,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
   ): Promise<Picture> => {
     const washed = await recolourPicture(await photoAt(level.size), palette.wash, IN_FULL, { signal: observer.signal })
     const [hold, bare] = [level.focus ? guiding : asked, startOf(level, washed, before, commission)]
-    // An underpainting has been moved back toward the photo already.
-    const restore = restorer(underpainting ? whereBare(hold, underpainting) : hold, washed, before)
+    const restore = restorer(underpainting ? eased(hold, underpainting) : hold, washed, before)
     const work: Work = {
       runtime,
       observer,

@@ -3,7 +3,6 @@ import { add, extend, mapValues, mixInto, subtract, type Image, type Rectangle, 
 import { resize, resizeArea } from '../imaging/resample'
 import type { Painted } from './controls'
 import type { Level } from './recipes'
-import { K } from '../video/tune'
 
 export interface Underpainting {
   image: Image
@@ -11,12 +10,14 @@ export interface Underpainting {
   trust: Image
 }
 
-/** What is wholly underpainted needs this share of the steps. */
-const TOUCHING_UP = K.touch ?? 0.3
+/** What is wholly underpainted gets this share of the work. */
+const TOUCHING_UP = 0.3
+
+const shareFor = (covered: number): number => 1 - (1 - TOUCHING_UP) * covered
 
 export function hastened(levels: readonly Level[], { trust: { data } }: Underpainting): Level[] {
   const covered = data.reduce((sum, value) => sum + value, 0) / data.length
-  return levels.map((level) => ({ ...level, steps: Math.ceil(level.steps * (1 - (1 - TOUCHING_UP) * covered)) }))
+  return levels.map((level) => ({ ...level, steps: Math.ceil(level.steps * shareFor(covered)) }))
 }
 
 /** Where it is trusted, a level starts from the underpainting, with the changes that the level `before` made to it. */
@@ -34,10 +35,10 @@ export function startOver(
   }
 }
 
-/** `amounts`, but only where nothing is underpainted. */
-export function whereBare(amounts: Image, { trust }: Underpainting): Image {
-  const { data } = resize(amounts, trust, 'linear')
-  return mapValues(trust, (covered, pixel) => (1 - covered) * data[pixel])
+/** How far a level ends back toward the photo. Fewer steps lead less far from it. */
+export function eased(hold: Image, { trust }: Underpainting): Image {
+  const { data } = resize(hold, trust, 'linear')
+  return mapValues(trust, (covered, pixel) => shareFor(covered) * data[pixel])
 }
 
 /** How much of a canvas at (`left`, `top`) of a picture of `size` is underpainted. It may reach past the picture. */

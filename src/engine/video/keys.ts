@@ -55,7 +55,7 @@ export async function borrowedMarks(frame: Image, key: Key, seed: number, engine
 }
 
 /** A mark shows in full from this much trust. */
-const ENOUGH = K.enough ?? 0.66
+const ENOUGH = K.enough ?? 0.4
 
 const shown = (trust: number): number => Math.min(1, trust / ENOUGH)
 

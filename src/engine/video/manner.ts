@@ -21,7 +21,7 @@ import { K } from './tune'
 export type Manner = Float32Array
 
 const REACH = 6
-const FEATURES = K.F ?? 128
+const FEATURES = 192
 const RIDGE = K.ridge ?? 1e-5
 const SAMPLES = 80_000
 /** Frames are taken in strips of about this many pixels, whose features stay in the processor's cache. */
@@ -59,9 +59,9 @@ function blursOf(strip: Tensor): Tensor {
 /** One feature's weights on `BLURS`, and its bias. It bends at a random colour, and may heed the detail around it. */
 function randomFeature(random: () => number, index: number): number[] {
   const signed = (gain: number): number => gain * (2 * random() - 1)
-  const heed = index % 2 ? (K.heed ?? 8) : 0
-  const [tone, fine, middle, broad] = [signed(2), signed(heed * (K.fine ?? 0.3)), signed(heed), signed(heed / 2)]
-  const colour = LUMA.map((share) => tone * share + signed(K.chroma ?? 0.5))
+  const heed = index % 2 ? 11 : 0
+  const [tone, fine, middle, broad] = [signed(2), signed(heed / 10), signed(heed), signed(heed / 4)]
+  const colour = LUMA.map((share) => tone * share + signed(0.35))
   const [grey, sharp] = [random(), Number(index % 4 === 0)]
   const bias = -colour.reduce((sum, weight) => sum + weight * (grey + signed(0.1)), 0)
   return [

@@ -6,7 +6,7 @@ import { mismatch, type Motion } from './motion'
 import { K } from './tune'
 
 /** Trust falls to 1/e at this local difference from the key's frame in RGB, or where the way stretches the key this much. */
-const TOLERANCE = { colour: K.tc ?? 0.08, stretch: K.ts ?? 1 }
+const TOLERANCE = { colour: K.tc ?? 0.12, stretch: K.ts ?? 2 }
 
 export const stillness = (size: Size): Motion => ({
   flow: createImage(size, 2),

@@ -38,7 +38,15 @@ export function renderSchema(file: z.ZodType<string>) {
         z.object({ kind: z.literal('look'), ...method }),
         z.object({ kind: z.literal('grade'), ...method }),
         z.object({ kind: z.literal('paint'), ...method }),
-        z.object({ kind: z.literal('layers'), path: file, frame: Count, painted: z.boolean(), masked: z.boolean() }),
+        z.object({
+          kind: z.literal('layers'),
+          path: file,
+          frame: Count,
+          /** Whether any layer paints from an exemplar, any from a look, and any has masks on the frame. */
+          painted: z.boolean(),
+          looks: z.boolean(),
+          masked: z.boolean(),
+        }),
       ])
       .optional(),
     /** What the artist painted, in order. A shot that has any is made from them alone. */
@@ -59,10 +67,15 @@ export function renderSchema(file: z.ZodType<string>) {
 export type Render = z.infer<ReturnType<typeof renderSchema>>
 
 /**
- * A segment of `frames`, or groundwork that segments draw on: a `sheet` of a shot's frames, a chain of painted `keys`, or
- * a walk from `start` to `end`, forward or back, that leaves `trails` to the artist's key or `masks` that followed it.
+ * A segment of `frames`, or groundwork that segments draw on: a `sheet` of a shot's frames, its camera's `pans`, a chain
+ * of painted `keys`, or a walk from `start` to `end`, forward or back, that leaves `trails` to the artist's key or
+ * `masks` that followed it.
  */
-export const Unit = z.object({ kind: z.enum(['frames', 'sheet', 'keys', 'trails', 'masks']), start: Count, end: Count })
+export const Unit = z.object({
+  kind: z.enum(['frames', 'sheet', 'pans', 'keys', 'trails', 'masks']),
+  start: Count,
+  end: Count,
+})
 export type Unit = z.infer<typeof Unit>
 
 /** A unit's file or folder takes this name only once it is whole, so a unit that has one is finished. */

@@ -92,11 +92,17 @@ function chainsOf(render: Outline, shot: Span): Unit[] {
 export function groundworkOf(render: Outline, shot: Span): [Unit[], Unit[]] {
   const [{ styling, span }, way] = [render, wayOf(render, shot)]
   if (way === 'given keys') return [trailsOf(render, shot), []]
-  if (styling?.kind === 'look' || styling?.kind === 'grade') return [[{ kind: 'sheet', ...shot }], []]
-  const keys = way === 'own keys' ? chainsOf(render, shot) : []
-  if (styling?.kind !== 'layers' || !styling.masked || !holds(shot, styling.frame)) return [keys, []]
   const needed = overlapOf(shot, { start: span.start - CHAIN - STRETCH, end: span.end + 2 * STRETCH })
-  return [walksFrom('masks', styling.frame, [needed.start, needed.end - 1]), keys]
+  const [sheet, pans]: Unit[] = [
+    { kind: 'sheet', ...shot },
+    { kind: 'pans', start: shot.start, end: needed.end },
+  ]
+  const keys = way === 'own keys' ? chainsOf(render, shot) : []
+  if (styling?.kind === 'grade') return [[sheet], []]
+  if (styling?.kind === 'look') return [[sheet, pans], []]
+  if (styling?.kind !== 'layers') return [keys, []]
+  const moving = styling.masked && holds(shot, styling.frame) ? [needed.start, needed.end - 1] : []
+  return [[...walksFrom('masks', styling.frame, moving), ...(styling.looks ? [pans] : [])], keys]
 }
 
 /** The groundwork of one kind that has something for frame `index`, and that began at `from` if that is given. */

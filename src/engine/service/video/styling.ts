@@ -47,9 +47,11 @@ async function layersIn({ path, frame }: NonNullable<VideoRequest['layers']>): P
   const scratch = await mkdtemp(join(tmpdir(), 'impasto-'))
   const { layers, sources } = await openLayers(path, scratch).finally(() => rm(scratch, { recursive: true }))
   const paint = layers.filter(({ kind }) => kind === 'paint')
-  const painted = paint.some(({ reference }) => !isLook(sources[reference].name))
+  const [painted, looks] = [false, true].map((wanted) =>
+    paint.some(({ reference }) => isLook(sources[reference].name) === wanted),
+  )
   return {
-    styling: { kind: 'layers', path, frame, painted, masked: frameMasksOf(layers).length > 0 },
+    styling: { kind: 'layers', path, frame, painted, looks, masked: frameMasksOf(layers).length > 0 },
     marks: paint.length > 0,
   }
 }

@@ -62,6 +62,7 @@ async function prepare(take: Take, unit: Unit, folder: string): Promise<void> {
   const styling = take.render.styling as StylingOf<'paint' | 'layers'>
   await mkdir(folder)
   if (unit.kind === 'sheet') return (await import('./stylists/sheets')).prepareSheet(take, folder)
+  if (unit.kind === 'pans') return (await import('./stylists/pans')).preparePans(take, unit, folder)
   if (unit.kind === 'trails') return (await import('./stylists/given-keys')).prepareTrails(take, unit, folder)
   if (unit.kind === 'masks') return (await import('./stylists/layers')).prepareMasks(take, styling.path, unit, folder)
   return (await import('./stylists/own-keys')).prepareKeys(take, unit, folder, await stylerOf(take, styling))

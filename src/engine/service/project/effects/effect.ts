@@ -2,6 +2,7 @@
 import { STAGES, type Shapes, type Stage } from '../../../../shared/api'
 import { briefOf, pairedRegions, type ShownLayer } from '../../../../shared/layers'
 import type { Layer, Source } from '../../../../shared/project'
+import type { Place } from '../../../../shared/warp'
 import { divide } from '../../../imaging/coverage'
 import { scaled, wholeOf, withinArea, type Size } from '../../../imaging/image'
 import type { Picture } from '../../../media/picture'
@@ -33,6 +34,7 @@ export interface Setting<Kind = Layer['kind']> {
   /** In a clip: the same layer on the frame that sets the colours of the whole shot. */
   gauge?: Setting
   underpainting?: Underpainting
+  pan?: Place
 }
 
 /** Drafts are made from one small copy of the content, since each shrinking of a large photo takes as long as a draft. */

@@ -17,6 +17,7 @@ export async function lookEffect({
   reference,
   workshop,
   gauge,
+  pan,
 }: Setting<'recolour' | 'paint'>): Promise<Effect> {
   const [{ results, runtime, observer }, look] = [workshop, await lookIn(reference, workshop)]
   const key = keyOf('look', layer.kind, content.key, reference.hash)
@@ -43,7 +44,7 @@ export async function lookEffect({
     async at(portion) {
       // The coarse stages see the whole picture, whatever part of it is painted.
       const whole = await content.at({ ...portion, ...wholeOf(portion.size) })
-      return applyLook(whole, look, { ...layer.settings, ...portion, wash }, runtime, observer)
+      return applyLook(whole, look, { ...layer.settings, ...portion, wash, pan }, runtime, observer)
     },
   }
 }

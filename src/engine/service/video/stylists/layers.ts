@@ -20,6 +20,7 @@ import { followMasks } from '../follow'
 import type { Unit } from '../render'
 import { holds } from '../shots'
 import type { Painter } from './own-keys'
+import { pansOf } from './pans'
 import { frameOf, prepared, type StylingOf, type Take } from './stylist'
 
 const MEMORY_BYTES = 150e6
@@ -76,7 +77,7 @@ class FrameAssets extends Assets {
   }
 }
 
-export async function layerPainter(take: Take, { path, frame: home }: StylingOf<'layers'>): Promise<Painter> {
+export async function layerPainter(take: Take, { path, frame: home, looks }: StylingOf<'layers'>): Promise<Painter> {
   const [{ render, shot, runtime, observer }, { photo, sources, layers }] = [take, await openLayers(path, take.scratch)]
   const [results, whole, isHome] = [new Results(MEMORY_BYTES), wholeOf(render.size), holds(shot, home)]
   const adapted = ({ layer, ...setting }: Setting): Setting => {
@@ -106,10 +107,16 @@ export async function layerPainter(take: Take, { path, frame: home }: StylingOf<
     gauges.set(setting.layer.id, setting)
     return { ...setting, gauge: setting }
   })
+  const panAt = looks ? await pansOf(take) : undefined
   return async (frame, index, bring) => {
     const { picture, steps } = await evaluateOn(frame, index, layers, (setting) => {
       const last = paintings.get(setting.layer.id)
-      return { ...setting, gauge: gauges.get(setting.layer.id), underpainting: last && bring?.(last) }
+      return {
+        ...setting,
+        gauge: gauges.get(setting.layer.id),
+        underpainting: last && bring?.(last),
+        pan: panAt?.(index),
+      }
     })
     for (const { layer, effect } of steps) if (isPainted(layer)) paintings.set(layer.id, await effect.at(whole))
     return picture.at(whole)

@@ -12,6 +12,7 @@ import { analysedPixels, gradeRegions } from '../../../recolour/recolour'
 import { IN_FULL } from '../../../recolour/transform'
 import { matchRegions } from '../../../style/regions'
 import { readReference, subjectOf } from '../../subjects'
+import { pansOf } from './pans'
 import { framesOf, prepared, type Styler, type StylingOf, type Take } from './stylist'
 
 const SHEET = { name: 'sheet.png', frames: 12, pixels: 25_000 }
@@ -30,8 +31,8 @@ const sheetOf = (take: Take): Promise<Picture> => readPicture(prepared(take, 'sh
 
 export async function lookStyler(take: Take, { path, settings }: StylingOf<'look'>): Promise<Styler> {
   const look = await readLook(path)
-  const wash = await washFor(await sheetOf(take), look)
-  return (frame) => applyLook(frame, look, { ...settings, wash }, take.runtime, take.observer)
+  const [wash, panAt] = [await washFor(await sheetOf(take), look), await pansOf(take)]
+  return (frame, index) => applyLook(frame, look, { ...settings, wash, pan: panAt(index) }, take.runtime, take.observer)
 }
 
 /** A grade depends on a pixel's colour alone, so it cannot flicker. */

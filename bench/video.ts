@@ -6,21 +6,46 @@ import type { Inputs } from './inputs'
 
 const MOST_MEGABYTES = 2000
 
-async function clipsOf(inputs: Inputs, size: string, frames: number): Promise<[clip: string, flickering: string]> {
-  const [clip, flickering] = ['clip', 'flickering'].map((name) => join(inputs.folder, `${name}.mp4`))
+/** With the keyframes and the compression of a camera's clip. */
+const ENCODING = ['-pix_fmt', 'yuv420p', '-preset', 'veryfast', '-crf', '20', '-g', '48', '-y']
+
+export async function zoomInto(inputs: Inputs, size: string, frames: number): Promise<string> {
+  const clip = join(inputs.folder, 'clip.mp4')
   const zoom = `zoompan=z=1.2+0.002*on:x=iw/2-iw/zoom/2+40*sin(on/9):y=ih/2-ih/zoom/2:d=${frames}:s=${size}`
-  const encoding = ['-pix_fmt', 'yuv420p', '-preset', 'ultrafast', '-y']
-  await ffmpeg(['-i', asFile(await inputs.photo(3000)), '-vf', zoom, ...encoding, asFile(clip)], {}).ended
-  await ffmpeg(['-i', asFile(clip), '-vf', 'noise=alls=16:allf=t,avgblur=1', ...encoding, asFile(flickering)], {}).ended
-  return [clip, flickering]
+  await ffmpeg(['-i', asFile(await inputs.photo(3000)), '-vf', zoom, ...ENCODING, asFile(clip)], {}).ended
+  return clip
 }
 
+/** The flags of each way of styling `clip`. */
+const WAYS = {
+  async '--stylized'({ folder }, clip) {
+    const flickering = join(folder, 'flickering.mp4')
+    await ffmpeg(['-i', asFile(clip), '-vf', 'noise=alls=16:allf=t,avgblur=1', ...ENCODING, asFile(flickering)], {})
+      .ended
+    return ['--stylized', flickering]
+  },
+  async '--keyframe'({ folder }, clip) {
+    const key = join(folder, 'key.png')
+    await ffmpeg(['-i', asFile(clip), '-vf', 'hue=h=90,noise=alls=40,avgblur=1', '-frames:v', 1, '-y', asFile(key)], {})
+      .ended
+    return ['--keyframe', `0=${key}`]
+  },
+  '--look': () => ['--look', 'starry-night'],
+  '--style': ({ art }) => ['--style', art],
+  '--photo': ({ reference }) => ['--style', reference, '--photo'],
+} satisfies Record<string, (inputs: Inputs, clip: string) => string[] | Promise<string[]>>
+
 const CASES = [
-  { from: 'stylized', size: '854x480', frames: 192, least: 5 },
-  { from: 'look', size: '854x480', frames: 96, least: 3 },
-  { from: 'stylized', size: '1920x1080', frames: 32, least: 0 },
-  { from: 'stylized', size: '1920x1080', frames: 320, least: 0 },
-]
+  { way: '--photo', size: '854x480', frames: 384, least: 30 },
+  { way: '--stylized', size: '854x480', frames: 192, least: 5 },
+  { way: '--look', size: '854x480', frames: 96, least: 3 },
+  { way: '--keyframe', size: '854x480', frames: 96, least: 2 },
+  { way: '--style', size: '854x480', frames: 96, least: 1 },
+  { way: '--style', size: '1920x1080', frames: 32, least: 0 },
+  { way: '--look', size: '1920x1080', frames: 32, least: 0 },
+  { way: '--stylized', size: '1920x1080', frames: 32, least: 0 },
+  { way: '--stylized', size: '1920x1080', frames: 320, least: 0 },
+] as const
 
 /** Prints a table. Returns whether every case was within its budget. */
 export async function benchVideo(inputs: Inputs, device: string): Promise<boolean> {
@@ -28,9 +53,9 @@ export async function benchVideo(inputs: Inputs, device: string): Promise<boolea
     `\n| Video on ${device} | Size | Frames | A second | Peak MB | Budget |\n| --- | --- | --- | --- | --- | --- |`,
   )
   let allWithin = true
-  for (const { from, size, frames, least } of CASES) {
-    const [clip, flickering] = await clipsOf(inputs, size, frames)
-    const styling = [`--${from}`, from === 'look' ? 'starry-night' : flickering]
+  for (const { way, size, frames, least } of CASES) {
+    const clip = await zoomInto(inputs, size, frames)
+    const styling = await WAYS[way](inputs, clip)
     const { seconds, megabytes } = await timeTree([
       'video',
       clip,
@@ -43,7 +68,7 @@ export async function benchVideo(inputs: Inputs, device: string): Promise<boolea
     const within = frames / seconds >= least && megabytes <= MOST_MEGABYTES
     const budget = `${within ? 'within' : 'MISSES'} ${least ? `${least} a second, ` : ''}${MOST_MEGABYTES} MB`
     console.log(
-      `| ${styling[0]} | ${size} | ${frames} | ${(frames / seconds).toFixed(1)} | ${megabytes.toFixed(0)} | ${budget} |`,
+      `| ${way} | ${size} | ${frames} | ${(frames / seconds).toFixed(1)} | ${megabytes.toFixed(0)} | ${budget} |`,
     )
     allWithin &&= within
   }

@@ -87,6 +87,22 @@ test('wide pixels are squared, and odd sides are kept where the format allows', 
   }
 })
 
+test('an interlaced clip comes out progressive, the same from any frame on', async (context) => {
+  const { at, copy } = suite(context)
+  ffmpeg(
+    '-f lavfi -i testsrc2=s=96x64:r=50:d=0.8,scroll=h=0.05,interlace=lowpass=0 -flags +ildct+ilme -crf 5',
+    at('tv.mp4'),
+  )
+  await Promise.all([copy('-o all/', 'tv.mp4'), copy('--frames 7-8 -o part/', 'tv.mp4')])
+  expect(readdirSync(at('all'))).toHaveLength(20)
+  expect(readFileSync(at('part', '000007.png')).equals(readFileSync(at('all', '000007.png')))).toBe(true)
+  const { data } = await load(at('all', '000007.png'))
+  const [next, second] = [1, 2].map((rows) =>
+    meanDifference(data.subarray(3 * 96 * rows), data.subarray(0, -3 * 96 * rows)),
+  )
+  expect(next).toBeLessThan(second)
+})
+
 test('a name is only a name', async (context) => {
   const { at } = suite(context)
   const [input, output] = ['concat:a|b %03d.mp4', "-y 'x' %d.mp4"]

@@ -3,15 +3,15 @@ import { expect, test } from 'vitest'
 import { DUSK, landscape, NOON } from '../../bench/scenes'
 import { boxBlur } from '../../src/engine/imaging/guided-filter'
 import { add, crop, subtract } from '../../src/engine/imaging/image'
-import { dot } from '../../src/engine/imaging/vectors'
+import { Runtime } from '../../src/engine/nn/runtime'
 import { segmentsOf } from '../../src/engine/service/video/plan'
 import { flowsBetween } from '../../src/engine/video/flow'
+import { polisher } from '../../src/engine/video/polish'
 import { brightnessOf, pyramidOf } from '../../src/engine/video/pyramid'
 import { firstNeededFor, stabiliser } from '../../src/engine/video/stabiliser'
 import { largestDifference, noise } from '../support/images'
-import { FRAME, pan } from './support'
+import { flickerAt, pan, rms } from './support'
 
-const rms = ({ data }) => Math.sqrt(dot(data, data) / data.length)
 /** Marks that are new in every frame. */
 const flickering = (frame, seed) => add(frame, boxBlur({ ...frame, data: noise(frame.data.length, seed) }, 1), 0.3)
 
@@ -36,14 +36,23 @@ test('flow finds any shift of a textured picture', () => {
 
 test('flicker falls by three quarters, and the marks keep their strength', () => {
   const frames = pan(26)
-  const flicker = (video, index) =>
-    rms(subtract(...[0, 1].map((back) => crop(video[index - back], { ...FRAME, left: 2 * back, top: 0, width: 80 }))))
   const [alone, result] = [frames.map(flickering), steadied(frames)]
   for (let index = 9; index < frames.length; index++) {
-    expect(flicker(result, index)).toBeLessThan(0.25 * flicker(alone, index))
+    expect(flickerAt(result, index)).toBeLessThan(0.25 * flickerAt(alone, index))
     const [ours, theirs] = [result, alone].map((video) => rms(subtract(video[index], frames[index])))
     expect(Math.abs(ours / theirs - 1)).toBeLessThan(0.2)
   }
+})
+
+test("the thesis's optimisation cuts the flicker that is left, and the marks keep their strength", async () => {
+  const [frames, polish, fine] = [pan(6), polisher({ runtime: new Runtime(), observer: {} }), []]
+  const steady = steadied(frames).map((frame, index) =>
+    add(frame, subtract(flickering(frames[index], 9 + index), frames[index]), 0.3),
+  )
+  for (const [index, frame] of frames.entries()) fine.push(await polish(frame, steady[index], flickering(frame, index)))
+  const [ours, theirs] = [fine, steady].map((video) => flickerAt(video, 3) + flickerAt(video, 4) + flickerAt(video, 5))
+  expect(ours).toBeLessThan(0.6 * theirs)
+  expect(rms(subtract(fine[5], frames[5])) / rms(subtract(steady[5], frames[5]))).toBeCloseTo(1, 1)
 })
 
 test('a run that begins at the first needed frame gives the very same frames', () => {

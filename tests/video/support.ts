@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { landscape, NOON } from '../../bench/scenes'
-import { crop } from '../../src/engine/imaging/image'
+import { crop, subtract } from '../../src/engine/imaging/image'
+import { dot } from '../../src/engine/imaging/vectors'
 import { ffmpegPath } from '../../src/engine/media/ffmpeg'
 import { needs } from '../support/needs'
 
@@ -32,3 +33,9 @@ export function pan(count, seed = 1, light = NOON) {
   const { image } = landscape({ width: FRAME.width + 2 * count, height: FRAME.height }, light, seed)
   return Array.from({ length: count }, (_, index) => crop(image, { ...FRAME, left: 2 * index, top: 0 }))
 }
+
+export const rms = ({ data }) => Math.sqrt(dot(data, data) / data.length)
+
+/** How much a frame of such a pan differs from the one before, along the motion. */
+export const flickerAt = (video, index) =>
+  rms(subtract(...[0, 1].map((back) => crop(video[index - back], { ...FRAME, left: 2 * back, top: 0, width: 80 }))))

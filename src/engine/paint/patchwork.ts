@@ -73,9 +73,9 @@ export function swatchesOf(
 ): Swatches {
   const count = Math.min(MOST_CANDIDATES, Math.ceil(guide.data.length / 6))
   const place = (length: number): number => Math.floor(random() * Math.max(1, length - side + 1))
-  const corners = Array.from({ length: count }, (): Corner => [place(guide.width), place(guide.height)]).filter(
-    ([x, y], index) => index === 0 || (usable(x, y) && usable(x + side - 1, y + side - 1)),
-  )
+  const all = Array.from({ length: count }, (): Corner => [place(guide.width), place(guide.height)])
+  const good = all.filter(([x, y]) => usable(x, y) && usable(x + side - 1, y + side - 1))
+  const corners = good.length > 0 ? good : all
   return { detail, side, corners, candidates: describe(guide, corners, side, true) }
 }
 

@@ -2,13 +2,12 @@
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, mapValues, rowOf, scaled, type Image, type Size } from '../imaging/image'
 import { placements, resize, rowSampler } from '../imaging/resample'
-import { K } from './tune'
 import { combine } from '../imaging/vectors'
 
 const BANDS = 3
 /** Energy is compared over three blocks of this many pixels each way. */
 const BLOCK = 8
-const GAIN = { least: K.gl ?? 1, most: 1.5 }
+const GAIN = { least: 1, most: 1.5 }
 /** Energy that counts as none. */
 const FAINT = 1e-6
 

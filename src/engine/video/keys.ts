@@ -12,7 +12,6 @@ import { energiesOf, restoreDetail, type Energies } from './detail'
 import { follow, resizeFlow } from './flow'
 import { fitManner, inManner, type Manner } from './manner'
 import type { Motion } from './motion'
-import { K } from './tune'
 
 export interface Marks {
   /** What the painting has beyond its manner. */
@@ -39,9 +38,23 @@ export async function keyFrom(index: number, frame: Image, painting: Image, engi
 }
 
 /** Patches are this share of the frame's span, which holds a few strokes of a usual brush. */
-const PATCH = K.patch ?? 1 / 18
+const PATCH = 1 / 18
 /** Without some chance in the match, a flat area would take one patch over and over. */
 const CHANCE = 0.06
+
+/** Unrelated patches lose this much contrast where they overlap. */
+const OVERLAP_GAIN = 1.15
+
+/** Marks with this many times the usual energy are things that the artist drew, and are not to be strewn about. */
+const UNUSUAL = 6
+
+function usualPlaces({ image, energies }: Marks, side: number): (x: number, y: number) => boolean {
+  const energy = energies.reduce((sum, band) => add(sum, band))
+  const [scale, most] = [energy.width / image.width, UNUSUAL * energy.data.toSorted()[energy.data.length >> 1]]
+  const { data, width, height } = boxBlur(energy, Math.ceil((scale * side) / 2))
+  return (x, y) =>
+    data[Math.min(Math.floor(y * scale), height - 1) * width + Math.min(Math.floor(x * scale), width - 1)] <= most
+}
 
 /** New marks for all of `frame`, from the places in `key` that look like it. */
 export async function borrowedMarks(frame: Image, key: Key, seed: number, engine: Engine): Promise<Marks> {
@@ -50,12 +63,12 @@ export async function borrowedMarks(frame: Image, key: Key, seed: number, engine
   const strokes = subtract(key.marks.image, boxBlur(key.marks.image, side / 2))
   const [guide, wanted] = [key.frame, frame].map((image) => boxBlur(image, side / 4))
   const shaken = mapValues(wanted, (value) => value + CHANCE * (random() - 0.5))
-  const laid = await patchwork(shaken, swatchesOf(strokes, guide, side, random), engine)
-  return marksOf(mapValues(laid, (value) => (K.fill ?? 1.15) * value))
+  const laid = await patchwork(shaken, swatchesOf(strokes, guide, side, random, usualPlaces(key.marks, side)), engine)
+  return marksOf(mapValues(laid, (value) => OVERLAP_GAIN * value))
 }
 
 /** A mark shows in full from this much trust. */
-const ENOUGH = K.enough ?? 0.4
+const ENOUGH = 0.4
 
 const shown = (trust: number): number => Math.min(1, trust / ENOUGH)
 

@@ -4,31 +4,35 @@
  */
 import { createBanded, entryAt, factorise, solveInPlace } from '../imaging/banded'
 import { luma } from '../imaging/colour'
-import { areaOf, clamp, createImage, rowOf, subtract, type Image } from '../imaging/image'
+import { areaOf, clamp, createImage, pixelsAt, rowOf, subtract, type Image } from '../imaging/image'
 import { uniform } from '../imaging/random'
 import { planes } from '../nn/convnet'
 import { ANY, constant, input, node, type Tensor } from '../nn/graph'
-import { add, gatherRows, matmul, relu, reshape, transpose } from '../nn/ops'
+import { add, div, gatherRows, matmul, mean, relu, reshape, square, sub, transpose } from '../nn/ops'
 import { concatenate } from '../nn/plumbing'
 import type { Program } from '../nn/runtime'
-import type { Values } from '../nn/session'
+import { scalarValue, type Feeds, type Values } from '../nn/session'
 import type { Engine } from '../paint/work'
 import { rowsInput } from '../style/losses'
 import { imageInput, imageValues, vector } from '../style/statistics'
-import { K } from './tune'
 
 /** The weights of the features in the change of red, green and blue, feature by feature. */
 export type Manner = Float32Array
 
 const REACH = 6
 const FEATURES = 192
-const RIDGE = K.ridge ?? 1e-5
-const SAMPLES = 80_000
+/** The more of a painting is marks, the plainer its manner must be, or colours that the key lacks would run wild. */
+const RIDGE = { least: 1e-5, perError: 0.2 }
+const ROUNDS = 4
+/** An error of this many times the usual one counts half. */
+const OUTLIER = 3
+const LEAST_ERROR = 0.004
+const SAMPLES = 50_000
 /** Frames are taken in strips of about this many pixels, whose features stay in the processor's cache. */
-const STRIP = K.strip ?? 24_000
+const STRIP = 24_000
 
 const unit = (c: number): number[] => [0, 1, 2].map((other) => Number(other === c))
-const LUMA = [0, 1, 2].map((c) => luma(...(unit(c) as [number, number, number])))
+const LUMA = [luma(1, 0, 0), luma(0, 1, 0), luma(0, 0, 1)]
 
 /** Each is a mix of red, green and blue, blurred by a Gaussian. */
 const BLURS = [
@@ -56,10 +60,13 @@ function blursOf(strip: Tensor): Tensor {
   return reshape(transpose(blurs, [0, 2, 3, 1]), [ANY, count])
 }
 
+/** Detail is about this much fainter than the range of tones. */
+const DETAIL_GAIN = 11
+
 /** One feature's weights on `BLURS`, and its bias. It bends at a random colour, and may heed the detail around it. */
 function randomFeature(random: () => number, index: number): number[] {
   const signed = (gain: number): number => gain * (2 * random() - 1)
-  const heed = index % 2 ? 11 : 0
+  const heed = index % 2 ? DETAIL_GAIN : 0
   const [tone, fine, middle, broad] = [signed(2), signed(heed / 10), signed(heed), signed(heed / 4)]
   const colour = LUMA.map((share) => tone * share + signed(0.35))
   const [grey, sharp] = [random(), Number(index % 4 === 0)]
@@ -86,20 +93,29 @@ function featuresOf(blurs: Tensor): Tensor {
   return relu(add(matmul(blurs, weights), constant(Float32Array.from(column(BLURS.length)))))
 }
 
+const mannerInput = (): Tensor => input('manner', [FEATURES, 3])
+const mannerValues = (data: Manner): Values => ({ data, shape: [FEATURES, 3] })
+
 const PAINTING: Program<'change'> = {
   key: 'manner',
   rewrite: true,
-  build: () => Promise.resolve({ change: matmul(featuresOf(blursOf(imageInput())), input('manner', [FEATURES, 3])) }),
+  build: () => Promise.resolve({ change: matmul(featuresOf(blursOf(imageInput())), mannerInput()) }),
 }
 
-const FITTING: Program<'products'> = {
-  key: 'manner fit',
+const SAMPLING: Program<'blurs'> = {
+  key: 'manner samples',
   rewrite: true,
+  build: () => Promise.resolve({ blurs: gatherRows(blursOf(imageInput()), rowsInput('rows')) }),
+}
+
+/** The samples' squared errors under a manner, and their normal equations under Cauchy's weights for those. */
+const FITTING: Program<'products' | 'squares'> = {
+  key: 'manner fit',
   build() {
-    const sampled = (rows: Tensor): Tensor => gatherRows(rows, rowsInput('rows'))
-    const features = featuresOf(sampled(blursOf(imageInput())))
-    const change = sampled(input('change', [ANY, 3]))
-    return Promise.resolve({ products: matmul(transpose(concatenate([features, change], 1)), features) })
+    const [features, change] = [featuresOf(input('blurs', [ANY, BLURS.length])), input('change', [ANY, 3])]
+    const squares = mean(square(sub(change, matmul(features, mannerInput()))), [1])
+    const weighed = div(features, add(div(squares, input('tolerance', [])), 1))
+    return Promise.resolve({ squares, products: matmul(transpose(concatenate([features, change], 1)), weighed) })
   },
 }
 
@@ -119,18 +135,12 @@ function* stripsOf(frame: Image, other: Image): Generator<[Values, Float32Array]
   }
 }
 
-export async function fitManner(frame: Image, painting: Image, { runtime, observer }: Engine): Promise<Manner> {
-  const [sums, spacing] = [new Float64Array((FEATURES + 3) * FEATURES), Math.max(1, areaOf(frame) / SAMPLES)]
-  for (const [image, data] of stripsOf(frame, subtract(painting, frame))) {
-    const rows = vector(new Int32Array(Math.ceil(data.length / 3 / spacing)).map((_, index) => index * spacing))
-    const feeds = { image, rows, change: { data, shape: [data.length / 3, 3] } }
-    const { products } = await runtime.run(FITTING, feeds, observer)
-    products.data.forEach((product, at) => (sums[at] += (product * spacing) / areaOf(frame)))
-  }
+/** Solves the normal equations, whose last three rows are their right sides. */
+function solved(sums: Float64Array, ridge: number): Manner {
   const matrix = createBanded(FEATURES, FEATURES - 1)
   for (let row = 0; row < FEATURES; row++) {
     for (let column = 0; column <= row; column++)
-      matrix.entries[entryAt(matrix, row, column)] = sums[row * FEATURES + column] + (row === column ? RIDGE : 0)
+      matrix.entries[entryAt(matrix, row, column)] = sums[row * FEATURES + column] + (row === column ? ridge : 0)
   }
   factorise(matrix)
   const channels = [0, 1, 2].map((c) =>
@@ -140,10 +150,34 @@ export async function fitManner(frame: Image, painting: Image, { runtime, observ
   return new Float32Array(3 * FEATURES).map((_, at) => channels[at % 3][Math.floor(at / 3)])
 }
 
+/** Each round heeds less what the last could not explain, such as a hat that the artist added. */
+export async function fitManner(frame: Image, painting: Image, { runtime, observer }: Engine): Promise<Manner> {
+  const [spacing, samples] = [Math.max(1, areaOf(frame) / SAMPLES), [] as Feeds[]]
+  for (const [image, data] of stripsOf(frame, subtract(painting, frame))) {
+    const rows = new Int32Array(Math.ceil(data.length / 3 / spacing)).map((_, index) => index * spacing)
+    const { blurs } = await runtime.run(SAMPLING, { image, rows: vector(rows) }, observer)
+    samples.push({ blurs, change: { data: pixelsAt({ ...frame, data }, rows).data, shape: [rows.length, 3] } })
+  }
+  let [manner, usual]: [Manner, number] = [new Float32Array(3 * FEATURES), 1]
+  for (let round = 0; round < ROUNDS; round++) {
+    const [sums, errors] = [new Float64Array((FEATURES + 3) * FEATURES), [] as number[]]
+    for (const strip of samples) {
+      const feeds = { ...strip, manner: mannerValues(manner), tolerance: scalarValue(OUTLIER ** 2 * usual) }
+      const { products, squares } = await runtime.run(FITTING, feeds, observer)
+      products.data.forEach((product, at) => (sums[at] += (product * spacing) / areaOf(frame)))
+      squares.data.forEach((squared) => errors.push(squared))
+    }
+    // The next round's errors are smaller, so this tolerance is on the safe side.
+    usual = Float32Array.from(errors).sort()[Math.floor(0.75 * errors.length)] + LEAST_ERROR ** 2
+    manner = solved(sums, RIDGE.least + (round > 0 ? RIDGE.perError * usual : 0))
+  }
+  return manner
+}
+
 export async function inManner(frame: Image, manner: Manner, { runtime, observer }: Engine): Promise<Image> {
   const result = structuredClone(frame)
   for (const [image, data] of stripsOf(frame, result)) {
-    const { change } = await runtime.run(PAINTING, { image, manner: { data: manner, shape: [FEATURES, 3] } }, observer)
+    const { change } = await runtime.run(PAINTING, { image, manner: mannerValues(manner) }, observer)
     for (let at = 0; at < data.length; at++) data[at] = clamp(data[at] + change.data[at], 0, 1)
   }
   return result

@@ -3,7 +3,6 @@ import { boxBlur } from '../imaging/guided-filter'
 import { areaOf, clamp, createImage, mapValues, withinArea, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { flowsBetween, follow, resizeFlow, staysInFrame } from './flow'
-import { K } from './tune'
 import { brightnessOf, pyramidOf, type Pyramid } from './pyramid'
 
 /** A frame, as far as finding motion needs it. */
@@ -21,7 +20,7 @@ export interface Motion {
 }
 
 /** Motion is found at half size, but at no fewer and no more pixels than these. */
-const PIXELS = { least: K.least ?? 100_000, most: K.most ?? 250_000 }
+const PIXELS = { least: 100_000, most: 250_000 }
 /** The two ways agree if the square of their sum is within this share of their squares, and this many square pixels. */
 const AGREEMENT = { share: 0.08, slack: 1.5 }
 /** The local difference from the frame before, in RGB, over which trust falls to nothing. */

@@ -1,5 +1,5 @@
 /** The thesis's optimisation of each frame (Wang 2020, 5.1.4): coherent with the frames before, and as sharp as it was stylised. */
-import { areaOf, crop, extend, frameOf, mapValues, paste, type Image } from '../imaging/image'
+import { add, areaOf, crop, extend, frameOf, mapValues, paste, subtract, type Image } from '../imaging/image'
 import { gradients } from '../nn/gradient'
 import { minimise } from '../nn/lbfgs'
 import { mul } from '../nn/ops'
@@ -17,16 +17,17 @@ import { imageInput, imageValues, momentsAt, nameOf, tapsOf, targetMoments } fro
 import { vgg16 } from '../style/vgg'
 import { carry } from './carry'
 import { glanceAt, motionBetween, type Glance, type Motion } from './motion'
-import { K } from './tune'
 
 const TAPS = tapsOf(TEXTURE_LAYERS.slice(0, 3))
 const COHERENT_LAYER = 'relu3_2'
-const WEIGHTS = { colours: K.wc ?? 30, features: K.wf ?? 0.01, texture: 1 }
+const WEIGHTS = { colours: 40, features: 0.02, texture: 1 }
 /** The frames before have this share in what a frame is held to. The rest is the frame as it came, so nothing drifts. */
-const MEMORY = K.mem ?? 0.6
+const MEMORY = 0.6
 /** After this many frames, little is left of where a run began. */
 export const WARM_UP = 4
-const DESCENT = { steps: K.steps ?? 6, firstStep: K.fs ?? 0.003 }
+const DESCENT = { steps: 6, firstStep: 0.003 }
+/** A frame takes this share of its descent. What is true in it adds up over the frames, and what is noise does not. */
+const RELAXATION = 0.4
 const MARGIN = 16
 
 const FEATURES: Program<'features'> = {
@@ -78,7 +79,7 @@ async function polishBand(coherent: Image, stylised: Image, engine: Engine): Pro
     start.data,
     DESCENT,
   )
-  return crop({ ...start, data }, frameOf(coherent))
+  return crop(add(start, subtract({ ...start, data }, start), RELAXATION), frameOf(coherent))
 }
 
 /** In bands, each of which fits one pass of the network. */

@@ -9,7 +9,7 @@ import { chained, stillness, trailAlong } from './trail'
 export interface Stretch {
   first: number
   last: number
-  frameAt(index: number): Image
+  frameAt: (index: number) => Image
   /** At the first frame, the last, or both. */
   keys: readonly Key[]
 }

@@ -3,10 +3,12 @@ import { boxBlur } from '../imaging/guided-filter'
 import { add, createImage, mapValues, type Image, type Size } from '../imaging/image'
 import { follow, staysInFrame } from './flow'
 import { mismatch, type Motion } from './motion'
-import { K } from './tune'
 
 /** Trust falls to 1/e at this local difference from the key's frame in RGB, or where the way stretches the key this much. */
-const TOLERANCE = { colour: K.tc ?? 0.12, stretch: K.ts ?? 2 }
+const TOLERANCE = { colour: 0.12, stretch: 2 }
+
+/** No pixel's doubt counts for more than this among its neighbours. */
+const LOST = 8
 
 export const stillness = (size: Size): Motion => ({
   flow: createImage(size, 2),
@@ -27,8 +29,8 @@ export function trailAlong(flow: Image, frame: Image, key: Image): Motion {
       for (let at = 2 * pixel; at < 2 * pixel + 2; at++)
         stretch += (data[at + east] - data[at]) ** 2 + (data[at + south] - data[at]) ** 2
       const doubt = doubts.data[pixel] / TOLERANCE.colour ** 2 + stretch / TOLERANCE.stretch ** 2
-      doubts.data[pixel] = staysInFrame(flow, x, y) ? Math.min(doubt, K.cap ?? 8) : (K.cap ?? 8)
+      doubts.data[pixel] = staysInFrame(flow, x, y) ? Math.min(doubt, LOST) : LOST
     }
   }
-  return { flow, trust: mapValues(boxBlur(doubts, K.tb ?? 2), (doubt) => Math.exp(-Math.max(0, doubt))) }
+  return { flow, trust: mapValues(boxBlur(doubts, 2), (doubt) => Math.exp(-Math.max(0, doubt))) }
 }

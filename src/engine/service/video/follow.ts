@@ -5,7 +5,7 @@ import { imageOfMask, maskOfImage, stretched } from '../../imaging/coverage'
 import type { Clip } from '../../media/clip'
 import { maskFollower } from '../../video/masks'
 import { glanceSize } from '../../video/motion'
-import { walk } from './walk'
+import { glances } from './walk'
 
 /** Yields the masks of each frame after `from`, up to and with `to`, at the size at which motion is found. */
 export async function* followMasks(
@@ -18,9 +18,9 @@ export async function* followMasks(
   const size = glanceSize(clip)
   const small = masks.map((mask) => imageOfMask(mask, size))
   let follower: ReturnType<typeof maskFollower> | undefined
-  for await (const { index, colours, flow } of walk(clip, from, to, size, observer)) {
-    follower ??= maskFollower(small, colours)
-    if (flow) yield { index, masks: follower(colours, flow).map(maskOfImage) }
+  for await (const [index, glance] of glances(clip, from, to, size, observer)) {
+    if (follower) yield { index, masks: follower(glance).map(maskOfImage) }
+    follower ??= maskFollower(small, glance)
   }
 }
 

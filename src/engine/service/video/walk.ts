@@ -1,4 +1,4 @@
-/** Goes through a clip from one frame to another, forward or back, chaining the motion as it goes. */
+/** Goes through a clip from one frame to another, forward or back. */
 import type { Observer } from '../../../shared/job'
 import type { Image, Size } from '../../imaging/image'
 import type { Clip } from '../../media/clip'
@@ -20,6 +20,26 @@ async function* inTurn(clip: Clip, from: number, to: number, size: Size, observe
   }
 }
 
+/** Each frame with its number, at `size`. */
+export async function* glances(
+  clip: Clip,
+  from: number,
+  to: number,
+  size: Size,
+  observer: Observer,
+): AsyncGenerator<[number, Glance]> {
+  let index = from
+  for await (const frame of inTurn(clip, from, to, size, observer)) {
+    observer.signal?.throwIfAborted()
+    yield [index, glanceAt(overGround(frame), size)]
+    observer.progress?.({
+      stage: 'Following the motion',
+      done: (Math.abs(index - from) + 1) / (Math.abs(to - from) + 1),
+    })
+    index += Math.sign(to - from)
+  }
+}
+
 export interface Step {
   index: number
   colours: Image
@@ -27,18 +47,10 @@ export interface Step {
   flow?: Image
 }
 
-export async function* walk(
-  clip: Clip,
-  from: number,
-  to: number,
-  size: Size,
-  observer: Observer,
-): AsyncGenerator<Step> {
-  let [index, last] = [from, undefined as Glance | undefined]
-  for await (const frame of inTurn(clip, from, to, size, observer)) {
-    observer.signal?.throwIfAborted()
-    const now = glanceAt(overGround(frame), size)
+export async function* walk(...course: Parameters<typeof glances>): AsyncGenerator<Step> {
+  let last: Glance | undefined
+  for await (const [index, now] of glances(...course)) {
     yield { index, colours: now.colours, flow: last && flowBetween(now.pyramid, last.pyramid) }
-    ;[index, last] = [index + Math.sign(to - from), now]
+    last = now
   }
 }

@@ -54,7 +54,7 @@ export async function prepareMasks(take: Take, path: string, { start, end }: Uni
 
 /** Masks mean nothing in another shot. There a mask is all as most of it is, and there are no regions. */
 function allAsMost({ samples }: Coverage): Coverage {
-  const mean = (samples as Uint8Array).reduce((sum, value) => sum + value, 0) / samples.length
+  const mean = samples.reduce((sum, value) => sum + value, 0) / samples.length
   return createCoverage({ width: 1, height: 1 }, mean > 127 ? 255 : 0)
 }
 

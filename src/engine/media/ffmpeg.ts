@@ -6,6 +6,7 @@ import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable, Writable } from 'node:stream'
 import type { Observer } from '../../shared/job'
+import { threadLimit } from '../nn/threads'
 import { unlessCancelled } from './cancellation'
 
 /** ffmpeg-static is optional, and may be there without its binary. */
@@ -38,6 +39,14 @@ export interface Running {
 
 const KEPT_ERRORS = 3
 
+/** ffmpeg takes a limit for its filters, for each input, and for the output, which is the last argument. */
+function withinThreads(args: string[], threads = threadLimit()): string[] {
+  if (threads === undefined) return args
+  const limited = (arg: string, at: number): string[] =>
+    arg === '-i' || at === args.length - 1 ? ['-threads', `${threads}`, arg] : [arg]
+  return ['-filter_threads', `${threads}`, '-filter_complex_threads', `${threads}`, ...args.flatMap(limited)]
+}
+
 /** `onLine` gets each line of the log, with its level in brackets. */
 export function ffmpeg(
   args: readonly (string | number)[],
@@ -45,7 +54,7 @@ export function ffmpeg(
   onLine?: (line: string) => void,
 ): Running {
   const quiet = ['-hide_banner', '-nostats', '-nostdin', '-loglevel', `repeat+level+${onLine ? 'info' : 'error'}`]
-  const child = spawn(ffmpegPath(), [...quiet, ...args.map(String)], { windowsHide: true })
+  const child = spawn(ffmpegPath(), [...quiet, ...withinThreads(args.map(String))], { windowsHide: true })
   const errors: string[] = []
   createInterface(child.stderr).on('line', (line) => {
     const [, error] = /\[(?:error|fatal)\] (.*)/.exec(line) ?? []

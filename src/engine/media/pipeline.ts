@@ -1,11 +1,11 @@
 /** Pictures into and out of sharp. */
-import { availableParallelism } from 'node:os'
 import sharp, { type Sharp } from 'sharp'
 import { frameOf, type Size } from '../imaging/image'
+import { usableCores } from '../nn/threads'
 import { copyOf, isDeep, type Picture } from './picture'
 
 sharp.cache(false)
-sharp.concurrency(availableParallelism())
+sharp.concurrency(usableCores())
 
 /** Runs a pipeline to RGB or RGBA samples. */
 export async function samplesOf(pipeline: Sharp, deep: boolean): Promise<Picture> {

@@ -1,6 +1,7 @@
 /** One graph, loaded into one of onnxruntime's providers. */
 import { typeOf, type Arrays, type DataType, type Shape, type Tensor } from './graph'
 import { toOnnx } from './onnx'
+import { threadLimit } from './threads'
 
 export interface Values<Data = Arrays[DataType]> {
   data: Data
@@ -37,6 +38,7 @@ export async function openSession<Name extends string>(
   const session = await ort.InferenceSession.create(model.bytes, {
     executionProviders: [provider],
     logSeverityLevel: FATAL_ONLY,
+    intraOpNumThreads: threadLimit() ?? 0,
     // Memory patterns are planned per input size and kept, which grows without bound over a batch of photos.
     enableMemPattern: false,
     // Every session has its own threads, which would otherwise spin on a core between runs.

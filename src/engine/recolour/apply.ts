@@ -1,11 +1,11 @@
 /** Applies a transform to every pixel of a picture, by the quickest route that its kind allows. */
 import { once } from 'node:events'
-import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
 import type { Observer } from '../../shared/job'
 import { areaOf, wholeOf, type Cutout } from '../imaging/image'
 import { checkpoint } from '../media/cancellation'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
+import { usableCores } from '../nn/threads'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
 export interface Task {
@@ -43,7 +43,7 @@ function shared(picture: Picture): Picture {
 }
 
 async function byRows({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
-  const helpers = Math.min(availableParallelism(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
+  const helpers = Math.min(usableCores(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
   const picture = helpers > 0 ? shared(source) : source
   const task: Task = { ...rest, picture, cursor: new Int32Array(new SharedArrayBuffer(4)) }
   const workers = Array.from(

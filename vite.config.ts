@@ -11,6 +11,7 @@ export default defineConfig({
         cli: 'src/cli/main.ts',
         'apply-worker': 'src/engine/recolour/apply-worker.ts',
         'video-hand': 'src/engine/service/video/segment-process.ts',
+        'farm-hand': 'src/engine/service/farm/hand-process.ts',
         'studio-engine': 'src/engine/service/studio/engine.ts',
         'studio-lane': 'src/engine/service/studio/lane-process.ts',
       },

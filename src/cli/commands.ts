@@ -2,8 +2,10 @@
 import { Command } from 'commander'
 import { description, version } from '../../package.json'
 import { InputError } from '../shared/errors'
+import { withoutPasswords, type Farm } from '../shared/farm'
 import { EXPORT, PAINT, RECOLOUR, REGIONS, RUN, settingsFrom, type Parameters } from '../shared/parameters'
 import { PAINT_GEOMETRY } from '../shared/warp'
+import { addFarmCommands } from './farm-commands'
 import { addLookCommands, lookOption, paintByLook, recolourByLook } from './look-commands'
 import { addParameters } from './options'
 import { addReliefCommand } from './relief-command'
@@ -12,12 +14,13 @@ import type { Terminal } from './terminal'
 import { addVideoCommands } from './video-commands'
 import { defineWarpCommand } from './warp-command'
 
-type Flags = Record<string, unknown> & { output: string }
+type Flags = Record<string, unknown> & { output: string; farm?: Farm }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 export function createProgram(terminal: Terminal, finish: (report: Report) => void): Command {
   const program = new Command('impasto').description(description).version(version).exitOverride()
+  program.configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   const command = (name: string, summary: string): Command => program.command(name).description(summary)
   const overPhotos = (name: string, summary: string): Command =>
     command(name, summary)
@@ -89,11 +92,22 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
     RENDER,
   ).action(async (project: string, flags: Flags) => {
     const request = { ...flags, project, ...settingsFrom(RENDER, flags) }
+    const { farm } = flags
+    if (farm) {
+      const { sendProject } = await import('../engine/service/farm/send-project')
+      return finish(
+        await reportBatch(terminal, request.device, (runtime, observer) =>
+          sendProject({ ...request, farm }, runtime, observer),
+        ),
+      )
+    }
     const { renderProject } = await import('../engine/service/render-job')
     finish(
       await reportBatch(terminal, request.device, (runtime, observer) => renderProject(request, runtime, observer)),
     )
   })
+
+  addFarmCommands(program, terminal, finish)
 
   addParameters(
     command('studio', 'open the studio')

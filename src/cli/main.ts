@@ -4,15 +4,18 @@
  */
 import { CommanderError } from 'commander'
 import { messageOf } from '../shared/errors'
+import { withoutPasswords } from '../shared/farm'
 import { createProgram } from './commands'
 import { exitCodeFor, type Report } from './report'
 import { Terminal } from './terminal'
 
 const terminal = new Terminal()
 
+const redacted = (_: string, value: unknown): unknown => (typeof value === 'string' ? withoutPasswords(value) : value)
+
 function finish({ json, text, exitCode = 0 }: Report): void {
   if (process.argv.includes('--json'))
-    console.log(JSON.stringify({ ok: exitCode === 0, ...json, notes: terminal.notes }))
+    console.log(JSON.stringify({ ok: exitCode === 0, ...json, notes: terminal.notes }, redacted))
   else if (text) console.log(text)
   process.exitCode = exitCode
 }

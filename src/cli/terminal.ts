@@ -1,4 +1,5 @@
 /** What a job shows while it runs. All of it goes to standard error, so that standard output can be piped. */
+import { withoutPasswords } from '../shared/farm'
 import type { Observer, Progress } from '../shared/job'
 import { duration } from '../shared/titles'
 import { pictureLines, type Preview } from './picture-lines'
@@ -9,7 +10,7 @@ const PREVIEW_ROWS = 20
 const { stderr } = process
 
 /** File names are users' text: they may not move the cursor or recolour the terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '?')
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '?')
 
 function progressLine({ stage, done, secondsLeft }: Progress, bar: boolean): string {
   const filled = Math.round(done * BAR_WIDTH)
@@ -52,7 +53,7 @@ export class Terminal implements Observer {
   }
 
   say(line: string): void {
-    stderr.write(`${this.barShown ? '\r\x1b[K' : ''}${printable(line)}\n`)
+    stderr.write(`${this.barShown ? '\r\x1b[K' : ''}${printable(withoutPasswords(line))}\n`)
     this.barShown = false
     this.previewRows = 0
   }

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs'
 import { extname, join, parse } from 'node:path'
 import { InputError } from '../../shared/errors'
+import type { Farm } from '../../shared/farm'
 import type { Observer } from '../../shared/job'
 import type { RunSettings } from '../../shared/parameters'
 import { checkOutputs } from '../media/files'
@@ -13,6 +14,8 @@ export interface BatchRequest extends Pick<RunSettings, 'force' | 'keepLocation'
   photos: readonly string[]
   /** A file, or a folder in which each result takes its photo's name. */
   output: string
+  /** Its workers do the photos, in place of this process. */
+  farm?: Farm
 }
 
 export type Outcome = { photo: string } & (
@@ -41,19 +44,26 @@ export function outputsFor({ photos, output }: Pick<BatchRequest, 'photos' | 'ou
   return photos.map((photo) => join(output, parse(photo).name + extensionFor(photo)))
 }
 
+/** A job's other inputs and outputs. Undefined stands for an optional one that was not asked for. */
+export interface BatchFiles extends Record<'inputs' | 'outputs', readonly (string | undefined)[]> {
+  /** The command that a farm's worker gives each photo to. Without one, the job cannot be sent. */
+  command?: 'recolour' | 'paint'
+}
+
 /**
- * Checks every output, then calls `prepare` once and its method on each photo. `files` are the job's other inputs and
- * outputs. A photo that cannot be read is reported and passed over; any other failure ends the batch.
+ * Checks every output, then calls `prepare` once and its method on each photo. A photo that cannot be read is
+ * reported and passed over; any other failure ends the batch.
  */
 export async function runBatch(
   request: BatchRequest,
-  files: Record<'inputs' | 'outputs', readonly (string | undefined)[]>,
+  files: BatchFiles,
   prepare: () => Promise<Method>,
   observer: BatchObserver,
 ): Promise<Outcome[]> {
-  const { photos } = request
+  const { photos, farm } = request
   const outputs = outputsFor(request)
   outputs.forEach((path) => checkFormat(path))
+  if (farm) return (await import('./farm/send-batch')).sendBatch(farm, request, outputs, files, observer)
   await checkOutputs([...outputs, ...files.outputs], [...photos, ...files.inputs], request.force)
 
   // Each photo is decoded while the work before it runs.

@@ -26,10 +26,10 @@ export async function paintWithLook(
 ): Promise<Outcome[]> {
   checkSize(request)
   const path = await findLook(request.look)
+  const look = await readLook(path)
+  if (look.photographic)
+    throw new InputError(`${request.look} is a photographic look, with no marks to paint. Use it with recolour.`)
   const prepare = async (): Promise<Method> => {
-    const look = await readLook(path)
-    if (look.photographic)
-      throw new InputError(`${request.look} is a photographic look, with no marks to paint. Use it with recolour.`)
     const reshape = await reshaperFor(request, runtime, observer)
     return async (original, name, own) => {
       const { photo } = await reshape({ photo: original }, name, own)
@@ -43,7 +43,7 @@ export async function paintWithLook(
       return { ...painting, density: densityFor(request, photo) }
     }
   }
-  return runBatch(request, { inputs: [path, request.geometry], outputs: [] }, prepare, observer)
+  return runBatch(request, { command: 'paint', inputs: [path, request.geometry], outputs: [] }, prepare, observer)
 }
 
 export async function recolourWithLook(
@@ -62,7 +62,7 @@ export async function recolourWithLook(
       return recolourPicture(photo, transform, request, own)
     }
   }
-  const outcomes = await runBatch(request, { inputs: [path], outputs: [lut] }, prepare, observer)
+  const outcomes = await runBatch(request, { command: 'recolour', inputs: [path], outputs: [lut] }, prepare, observer)
   if (lut && table && 'output' in outcomes[0]) await writeCube(lut, table)
   return outcomes
 }

@@ -56,6 +56,10 @@ export async function paintFiles(
     ...(await readReference(path, ANALYSED_PIXELS, await readLabels(styleMasks[index]), observer)),
     weight: weights[index] ?? 1,
   })
+  // An exemplar that lends both its shapes and its marks has the photo's parts, so they are matched unless it is said not.
+  const lendsBoth = styles.length === 1 && styles[0] === request.geometry && request.mask === undefined
+  // Settled here, since in a farm's store two copies of a picture have one name.
+  const settled = { ...request, autoRegions: request.autoRegions ?? (lendsBoth ? undefined : false) }
   const prepare = async (): Promise<Method> => {
     const [exemplars, regions, protection, reshape] = await Promise.all([
       Promise.all(styles.map(readExemplar)),
@@ -64,8 +68,6 @@ export async function paintFiles(
       reshaperFor(request, runtime, observer),
     ])
     const pictures = exemplars.map(({ picture }) => picture)
-    // An exemplar that lends both its shapes and its marks has the photo's parts, so they are matched unless it is said not.
-    const lendsBoth = styles.length === 1 && styles[0] === request.geometry && !regions
     const findRegions =
       (request.autoRegions ?? lendsBoth)
         ? await (await import('./automatic')).regionFinder(pictures, runtime, observer)
@@ -93,8 +95,12 @@ export async function paintFiles(
     }
   }
   return runBatch(
-    request,
-    { inputs: [...styles, ...styleMasks, request.mask, request.protect, request.geometry], outputs: [] },
+    settled,
+    {
+      command: 'paint',
+      inputs: [...styles, ...styleMasks, request.mask, request.protect, request.geometry],
+      outputs: [],
+    },
     prepare,
     observer,
   )

@@ -88,7 +88,7 @@ export async function recolourFiles(
   }
   const outcomes = await runBatch(
     request,
-    { inputs: [style, stylized, mask, styleMask], outputs: [lut] },
+    { command: 'recolour', inputs: [style, stylized, mask, styleMask], outputs: [lut] },
     prepare,
     observer,
   )

@@ -12,12 +12,19 @@ const PREFIX = 'impasto-'
 export const partsFolderOf = (output: string, isFolder: boolean): string =>
   isFolder ? resolve(output, '.parts') : `${resolve(output)}.parts`
 
+/** Changes with the version, the `settings`, and any of the `inputs`. */
+export async function fingerprintOf(inputs: readonly string[], settings: unknown): Promise<string> {
+  const hash = createHash('sha256').update(JSON.stringify([version, settings]))
+  for (const path of inputs) {
+    const found = await stat(path).catch(() => undefined)
+    hash.update(`${resolve(path)} ${found?.size} ${found?.mtimeMs}\n`)
+  }
+  return hash.digest('hex').slice(0, 16)
+}
+
 /** The folder in `parent` for a render of these `inputs` and `settings`. What other renders left there is removed. */
 export async function openParts(parent: string, inputs: readonly string[], settings: unknown): Promise<string> {
-  const hash = createHash('sha256').update(JSON.stringify([version, settings]))
-  for (const path of inputs)
-    hash.update(await stat(path).then(({ size, mtimeMs }) => `${resolve(path)} ${size} ${mtimeMs}\n`))
-  const own = PREFIX + hash.digest('hex').slice(0, 16)
+  const own = PREFIX + (await fingerprintOf(inputs, settings))
   const found = existsSync(parent) ? await readdir(parent).catch(() => ['']) : []
   // File browsers leave hidden files wherever they look.
   if (found.some((name) => !name.startsWith(PREFIX) && !name.startsWith('.')))

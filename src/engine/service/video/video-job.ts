@@ -3,14 +3,15 @@ import { existsSync } from 'node:fs'
 import { readdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../../../shared/errors'
+import type { Farm } from '../../../shared/farm'
 import type { Observer } from '../../../shared/job'
-import type { DeviceName } from '../../../shared/parameters'
 import type { Size } from '../../imaging/image'
 import { joinSegments } from '../../media/write-clip'
 import { GENERATION } from '../../video/stabiliser'
-import { handsFor, runUnits } from './crew'
+import { pacer } from '../pace'
+import { localCrew, unfinished, type Crew } from './crew'
 import { openParts, partsFolderOf } from './parts'
-import { indicesOf, planRender, type VideoRequest } from './plan'
+import { indicesOf, planRender, type Plan, type VideoRequest } from './plan'
 import { unitPath, type Render, type Unit } from './render'
 import { frameName } from './unit'
 
@@ -31,39 +32,26 @@ async function gatherFrames(render: Render, spans: readonly Unit[], output: stri
 }
 
 /** Renders the segments that an earlier run has not. */
-async function renderRest(
-  render: Render,
-  spans: readonly Unit[],
-  device: DeviceName,
-  observer: Observer,
-): Promise<void> {
-  const rest = spans.filter((span) => !existsSync(unitPath(render, span)))
+async function renderRest(render: Render, spans: readonly Unit[], crew: Crew, observer: Observer): Promise<void> {
+  const rest = unfinished(render, spans)
   const [total, left] = [spans, rest].map((some) => some.reduce((sum, { start, end }) => sum + end - start, 0))
   if (left < total)
     observer.note?.(`This render was begun before, and goes on with the ${left} of its ${total} frames that are left`)
-  let [done, began] = [0, 0]
-  const rendered = (): void => {
-    if (done++ === 0) began = performance.now()
-    const secondsLeft =
-      done > GENERATION ? ((performance.now() - began) * (left - done)) / (done - 1) / 1000 : undefined
-    observer.progress?.({ stage: 'Rendering', done: (total - left + done) / total, secondsLeft })
-  }
-  await runUnits(render, rest, device, { rendered, note: (note) => observer.note?.(note) }, observer)
+  const reached = pacer('Rendering', total, GENERATION, observer)
+  await crew.render(render, rest, (frames) => reached(total - left + frames))
 }
 
-export async function renderVideo(request: VideoRequest, observer: Observer = {}): Promise<Rendered> {
-  const [{ output }, plan] = [request, await planRender(request, observer)]
+async function renderPlan(plan: Plan, output: string, crew: Crew, observer: Observer): Promise<Rendered> {
   const { source, size, format } = plan.render
-  const [stages, parts] = [plan.stages(handsFor(size)), partsFolderOf(output, !format)]
+  const [stages, parts] = [plan.stages(crew.hands), partsFolderOf(output, !format)]
   const render: Render = { ...plan.render, folder: await openParts(parts, plan.inputs, [plan.render, stages]) }
   const spans = stages[stages.length - 1]
   try {
     for (const groundwork of stages.slice(0, -1)) {
-      const rest = groundwork.filter((unit) => !existsSync(unitPath(render, unit)))
       observer.progress?.({ stage: 'Preparing', done: 0 })
-      await runUnits(render, rest, request.device, { rendered() {}, note: (note) => observer.note?.(note) }, observer)
+      await crew.prepare(render, groundwork)
     }
-    await renderRest(render, spans, request.device, observer)
+    await renderRest(render, spans, crew, observer)
     const segments = spans.map((each) => ({ ...each, path: unitPath(render, each) }))
     if (format)
       await joinSegments(output, { ...size, format, timescale: source.timescale }, { ...render, segments }, observer)
@@ -79,4 +67,13 @@ export async function renderVideo(request: VideoRequest, observer: Observer = {}
   }
   await rm(parts, { recursive: true })
   return { output, ...size, frames: plan.span.end - plan.span.start }
+}
+
+export async function renderVideo(request: VideoRequest & { farm?: Farm }, observer: Observer = {}): Promise<Rendered> {
+  const { output, device, farm } = request
+  const planning = (): Promise<Plan> => planRender(request, observer)
+  const rendering = (plan: Plan, crew: Crew): Promise<Rendered> => renderPlan(plan, output, crew, observer)
+  if (farm) return (await import('../farm/send-clip')).sendClip(farm, output, planning, rendering, observer)
+  const plan = await planning()
+  return rendering(plan, localCrew(plan.render.size, device, observer))
 }

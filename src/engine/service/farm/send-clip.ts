@@ -1,0 +1,60 @@
+/** A farm as a clip's crew. Segments are fetched as they are finished, so the join reads only the output's own disk. */
+import { cp } from 'node:fs/promises'
+import type { Farm } from '../../../shared/farm'
+import type { Observer } from '../../../shared/job'
+import type { Crew } from '../video/crew'
+import type { Plan } from '../video/plan'
+import { unitPath, type Render, type Unit } from '../video/render'
+import { runErrands, type Errand } from './follow'
+import { shelfOf } from './jobs'
+import { withLink } from './link'
+import { countHands, identify, placeOrder, withJob, type Sending } from './sending'
+import { makeWhole, pathIn } from './store'
+
+const errandOf = (unit: Unit): Errand => ({
+  name: unitPath({ folder: '' }, unit),
+  title: `The work on frames ${unit.start}-${unit.end - 1}`,
+  weight: unit.end - unit.start,
+  task: () => Promise.resolve(unit),
+})
+
+function crewOf(sending: Sending): Crew {
+  const { store, job } = sending
+  const shelf = shelfOf(job.id, 'results')
+  let placed: Promise<void> | undefined
+  const run = async (render: Render, errands: Errand[], reached?: (frames: number) => void): Promise<void> => {
+    await (placed ??= placeOrder(sending, { kind: 'clip', render: { ...render, folder: pathIn(store, shelf) } }))
+    await runErrands(sending, errands, reached)
+  }
+  const fetched = (render: Render, unit: Unit, errand = errandOf(unit)): Errand => ({
+    ...errand,
+    collect: () =>
+      makeWhole(unitPath(render, unit), (to) => cp(pathIn(store, `${shelf}/${errand.name}`), to, { recursive: true })),
+  })
+  return {
+    hands: job.hands,
+    prepare: (render, units) => run(render, units.map(errandOf)),
+    render: (render, units, reached) =>
+      run(
+        render,
+        units.map((unit) => fetched(render, unit)),
+        reached,
+      ),
+  }
+}
+
+export function sendClip<Result>(
+  farm: Farm,
+  output: string,
+  planning: () => Promise<Plan>,
+  rendering: (plan: Plan, crew: Crew) => Promise<Result>,
+  observer: Observer,
+): Promise<Result> {
+  return withLink(farm, async (link) => {
+    // Planning decodes the whole clip, so a farm that cannot serve is refused first.
+    await countHands(link)
+    const plan = await planning()
+    const work = { title: output, inputs: plan.inputs, outputs: [output], settings: [plan.render, plan.stages(1)] }
+    return withJob(link, await identify(link, work), observer, (sending) => rendering(plan, crewOf(sending)))
+  })
+}

@@ -1,0 +1,13 @@
+/** Progress through many like things, with the time left at the pace so far. */
+import type { Observer } from '../../shared/job'
+
+/** The pace is taken from the first count above 0, and is trusted after `settling` more. */
+export function pacer(stage: string, total: number, settling: number, observer: Observer): (count: number) => void {
+  let first: { count: number; time: number } | undefined
+  return (count) => {
+    if (!first?.count) first = { count, time: performance.now() }
+    const [gained, seconds] = [count - first.count, (performance.now() - first.time) / 1000]
+    const secondsLeft = gained >= settling ? (seconds * (total - count)) / gained : undefined
+    observer.progress?.({ stage, done: count / total, secondsLeft })
+  }
+}

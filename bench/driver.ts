@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { chromium, type Browser, type Locator, type Page } from '@playwright/test'
 
-const BIN = fileURLToPath(new URL('../bin/impasto.cjs', import.meta.url))
+export const BIN = fileURLToPath(new URL('../bin/impasto.cjs', import.meta.url))
 
 export const findChromium = (): string | undefined =>
   [process.env.CHROMIUM, '/usr/bin/chromium', '/usr/bin/google-chrome', chromium.executablePath()].find(

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [farm] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util'
 import { quickest, surveyDevices } from '../src/engine/nn/devices'
 import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
+import { benchFarm } from './farm'
 import { prepareInputs } from './inputs'
 import { benchLooks } from './looks'
 import { benchRelief } from './relief'
@@ -44,6 +45,7 @@ try {
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))
+  if (wanted('farm')) passes.push(await benchFarm(inputs, devices[0]))
   if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1

@@ -1,0 +1,129 @@
+/** A farm of one-thread workers on this computer: how it scales, whether its joins show, and what is not shared out. */
+import { mkdirSync, readdirSync, statSync } from 'node:fs'
+import { cpus } from 'node:os'
+import { join } from 'node:path'
+import { Redis } from 'ioredis'
+import type { Farm } from '../src/shared/farm'
+import type { Progress } from '../src/shared/job'
+import { flickerOf, panningClip, shoot, type Work } from './farm-work'
+import type { Inputs } from './inputs'
+import { startImpasto, startRedis } from './rig'
+
+const [LEAST_GAIN, MOST_FLICKER] = [1.8, 1.25]
+
+interface Run {
+  seconds: number
+  /** Of the whole computer, on average. */
+  busyCores: number
+  /** As the workers logged them. */
+  units: string[]
+  redis: Record<'seconds' | 'bytes', number>
+  /** In the store when the last unit is finished. */
+  bytes: Record<'inputs' | 'results', number>
+  /** The sender's seconds before any unit is sent and after the last is fetched, and its processor time in all. */
+  sender: Record<'before' | 'after' | 'processor', number>
+}
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0)
+
+function bytesIn(store: string, shelf: string): number {
+  const names = readdirSync(store, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes(shelf))
+  return sum(names.map((name) => statSync(join(store, name))).map((found) => (found.isFile() ? found.size : 0)))
+}
+
+/** Running totals. */
+async function metersOf(redis: Redis): Promise<number[]> {
+  const [info, { user, system }] = [await redis.info(), process.cpuUsage()]
+  const read = (...names: string[]): number => sum(names.map((name) => Number(RegExp(`${name}:(.*)`).exec(info)?.[1])))
+  return [
+    performance.now() / 1000,
+    sum(cpus().map(({ times }) => times.user + times.nice + times.sys)) / 1000,
+    (user + system) / 1e6,
+    read('used_cpu_sys', 'used_cpu_user'),
+    read('total_net_input_bytes', 'total_net_output_bytes'),
+  ]
+}
+
+async function measure(work: Work, count: number, farm: Farm, device: string): Promise<Run> {
+  const flags = ['--queue', farm.queue, '--store', farm.store, '--threads', 1, '--device', device]
+  const [workers, redis] = [
+    Array.from({ length: count }, () => startImpasto(['worker', ...flags])),
+    new Redis(farm.queue),
+  ]
+  try {
+    await Promise.all(workers.map((worker) => worker.says(/is taking work/)))
+    const [moments, bytes] = [[] as number[], { inputs: 0, results: 0 }]
+    const progress = ({ stage, done }: Progress): void => {
+      if (stage === 'Rendering') moments.push(performance.now() / 1000)
+      if (done === 1) for (const shelf of ['inputs', 'results'] as const) bytes[shelf] = bytesIn(farm.store, shelf)
+    }
+    const from = await metersOf(redis)
+    await work.send(farm, { progress })
+    const to = await metersOf(redis)
+    const [seconds, busy, processor, redisSeconds, redisBytes] = to.map((value, index) => value - from[index])
+    return {
+      seconds,
+      busyCores: busy / seconds,
+      units: workers.flatMap((worker) => worker.output().match(/(?<=Finished )\S+/g) ?? []),
+      redis: { seconds: redisSeconds, bytes: redisBytes },
+      bytes,
+      sender: { before: moments[0] - from[0], after: to[0] - moments[moments.length - 1], processor },
+    }
+  } finally {
+    redis.disconnect()
+    await Promise.all(workers.map((worker) => worker.stop()))
+  }
+}
+
+const verdict = (within: boolean): string => (within ? 'within' : 'MISSES')
+
+function costsOf({ items }: Work, one: Run, two: Run): Record<string, string> {
+  const [{ redis, bytes, sender, units }, gain] = [two, one.seconds / two.seconds]
+  const each = (total: number, count = items): string => String(Number((total / count).toPrecision(3)))
+  return {
+    'One worker, s': `${one.seconds.toFixed(1)} on ${one.busyCores.toFixed(2)} cores`,
+    'Two workers, s': `${two.seconds.toFixed(1)} on ${two.busyCores.toFixed(2)} cores`,
+    Gain: `${gain.toFixed(2)}: ${verdict(gain >= LEAST_GAIN)} ${LEAST_GAIN}`,
+    Units: `${units.length}`,
+    'Redis, ms a unit': each(1000 * redis.seconds, units.length),
+    'Redis, kB a unit': each(redis.bytes / 1000, units.length),
+    'Worker, ms an item': each(1000 * (one.seconds - one.sender.before - one.sender.after)),
+    'Inputs, kB an item': each(bytes.inputs / 1000),
+    'Results, kB an item': each(bytes.results / 1000),
+    'Sender before (indexing, copying), ms an item': each(1000 * sender.before),
+    'Sender after (joining, clearing), ms an item': each(1000 * sender.after),
+    "Sender's own processor time, ms an item": each(1000 * sender.processor),
+  }
+}
+
+/** The worst join, over the mean inside the segments. */
+async function joinFlicker({ output }: Work, { units }: Run): Promise<number> {
+  const [flicker, starts] = [[...(await flickerOf(output))], units.map((name) => Number(name.split('-')[1]))]
+  const [across, inside] = [true, false].map((wanted) =>
+    flicker.filter(([frame]) => starts.includes(frame) === wanted).map(([, amount]) => amount),
+  )
+  return Math.max(...across) / (sum(inside) / inside.length)
+}
+
+/** Prints a table. Returns whether every case was within its budget. */
+export async function benchFarm(inputs: Inputs, device: string): Promise<boolean> {
+  const [store, works] = [join(inputs.folder, 'store'), [await panningClip(inputs), await shoot(inputs)]]
+  mkdirSync(store)
+  const server = await startRedis('bench')
+  const runs: [one: Run, two: Run][] = []
+  try {
+    const farm = { queue: server.address, store }
+    for (const work of works) runs.push([await measure(work, 1, farm, device), await measure(work, 2, farm, device)])
+  } finally {
+    await server.stop()
+  }
+  const columns = works.map((work, index) => costsOf(work, ...runs[index]))
+  console.log(`\n| Farm on ${device} | ${works.map(({ title }) => title).join(' | ')} |\n| --- | --- | --- |`)
+  for (const row of Object.keys(columns[0]))
+    console.log(`| ${row} | ${columns.map((costs) => costs[row]).join(' | ')} |`)
+  const flicker = await joinFlicker(works[0], runs[0][1])
+  console.log(
+    `| Flicker at the worst join | ${flicker.toFixed(2)}: ${verdict(flicker <= MOST_FLICKER)} ${MOST_FLICKER} | |`,
+  )
+  return flicker <= MOST_FLICKER && runs.every(([one, two]) => one.seconds / two.seconds >= LEAST_GAIN)
+}

@@ -5,10 +5,11 @@ import { asFile, ffmpeg } from '../src/engine/media/ffmpeg'
 import { readFrames } from '../src/engine/media/read-frames'
 import { Runtime } from '../src/engine/nn/runtime'
 import { recolourFiles } from '../src/engine/service/recolour-job'
+import { findCuts } from '../src/engine/service/video/cuts'
 import { renderVideo } from '../src/engine/service/video/video-job'
 import type { Farm } from '../src/shared/farm'
 import type { Observer } from '../src/shared/job'
-import { RECOLOUR, REGIONS, RUN, settingsFrom } from '../src/shared/parameters'
+import { RECOLOUR, REGIONS, RUN, settingsFrom, type Quality } from '../src/shared/parameters'
 import { VIDEO } from '../src/shared/video'
 import { variantsOf, type Inputs } from './inputs'
 
@@ -43,15 +44,18 @@ export async function panningClip(inputs: Inputs): Promise<Work> {
   }
 }
 
-const SHOOT = { photos: 12, side: 6000 }
-
-export async function shoot(inputs: Inputs): Promise<Work> {
-  const photos = await variantsOf(await inputs.photo(SHOOT.side), inputs.folder, SHOOT.photos)
+export async function shoot(inputs: Inputs, count: number, side: number, quality: Quality): Promise<Work> {
+  const photos = await variantsOf(await inputs.photo(side), join(inputs.folder, `photos-${side}`), count)
   const output = join(inputs.folder, 'shoot/')
-  const request = { ...settingsFrom({ ...REGIONS, ...RECOLOUR, ...RUN }), photos, style: inputs.reference, output }
+  const request = {
+    ...settingsFrom({ ...REGIONS, ...RECOLOUR, ...RUN }, { quality }),
+    photos,
+    style: inputs.reference,
+    output,
+  }
   return {
-    title: `${SHOOT.photos} photos of ${SHOOT.side} px`,
-    items: SHOOT.photos,
+    title: `${count} photos of ${side} px`,
+    items: count,
     output,
     send: (farm, observer) => recolourFiles({ ...request, force: true, farm }, new Runtime(), observer),
   }
@@ -70,4 +74,11 @@ export async function flickerOf(path: string): Promise<Map<number, number>> {
     ;[last, index] = [samples, index + 1]
   }
   return flicker
+}
+
+/** The sender's seconds over a clip's cuts, which every way of styling but `--stylized` needs. */
+export async function timeCuts(path: string): Promise<number> {
+  const [clip, start] = [await indexClip(path, { rate: 1 }), performance.now()]
+  await findCuts(clip)
+  return (performance.now() - start) / 1000
 }

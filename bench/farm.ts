@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { Redis } from 'ioredis'
 import type { Farm } from '../src/shared/farm'
 import type { Progress } from '../src/shared/job'
-import { flickerOf, panningClip, shoot, type Work } from './farm-work'
+import { flickerOf, panningClip, shoot, timeCuts, type Work } from './farm-work'
 import type { Inputs } from './inputs'
 import { startImpasto, startRedis } from './rig'
 
@@ -75,18 +75,18 @@ async function measure(work: Work, count: number, farm: Farm, device: string): P
   }
 }
 
+const share = (total: number, count: number): string => String(Number((total / count).toPrecision(3)))
 const verdict = (within: boolean): string => (within ? 'within' : 'MISSES')
 
 function costsOf({ items }: Work, one: Run, two: Run): Record<string, string> {
   const [{ redis, bytes, sender, units }, gain] = [two, one.seconds / two.seconds]
-  const each = (total: number, count = items): string => String(Number((total / count).toPrecision(3)))
+  const each = (total: number): string => share(total, items)
   return {
     'One worker, s': `${one.seconds.toFixed(1)} on ${one.busyCores.toFixed(2)} cores`,
     'Two workers, s': `${two.seconds.toFixed(1)} on ${two.busyCores.toFixed(2)} cores`,
     Gain: `${gain.toFixed(2)}: ${verdict(gain >= LEAST_GAIN)} ${LEAST_GAIN}`,
     Units: `${units.length}`,
-    'Redis, ms a unit': each(1000 * redis.seconds, units.length),
-    'Redis, kB a unit': each(redis.bytes / 1000, units.length),
+    'Redis, ms a second': share(1000 * redis.seconds, two.seconds),
     'Worker, ms an item': each(1000 * (one.seconds - one.sender.before - one.sender.after)),
     'Inputs, kB an item': each(bytes.inputs / 1000),
     'Results, kB an item': each(bytes.results / 1000),
@@ -107,23 +107,30 @@ async function joinFlicker({ output }: Work, { units }: Run): Promise<number> {
 
 /** Prints a table. Returns whether every case was within its budget. */
 export async function benchFarm(inputs: Inputs, device: string): Promise<boolean> {
-  const [store, works] = [join(inputs.folder, 'store'), [await panningClip(inputs), await shoot(inputs)]]
+  const [clip, store] = [await panningClip(inputs), join(inputs.folder, 'store')]
+  const [works, tiny] = [[clip, await shoot(inputs, 24, 6000, 'standard')], await shoot(inputs, 100, 16, 'draft')]
   mkdirSync(store)
   const server = await startRedis('bench')
-  const runs: [one: Run, two: Run][] = []
+  const farm = { queue: server.address, store }
   try {
-    const farm = { queue: server.address, store }
+    const runs: [one: Run, two: Run][] = []
     for (const work of works) runs.push([await measure(work, 1, farm, device), await measure(work, 2, farm, device)])
+    const columns = works.map((work, index) => costsOf(work, ...runs[index]))
+    const print = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`)
+    console.log()
+    print(`Farm on ${device}`, ...works.map(({ title }) => title))
+    print('---', '---', '---')
+    for (const row of Object.keys(columns[0])) print(row, ...columns.map((costs) => costs[row]))
+    print('Sender finding cuts, ms an item', share(1000 * (await timeCuts(clip.output)), clip.items), '')
+    const flicker = await joinFlicker(clip, runs[0][1])
+    print('Flicker at the worst join', `${flicker.toFixed(2)}: ${verdict(flicker <= MOST_FLICKER)} ${MOST_FLICKER}`, '')
+
+    // Over long units, Redis's time is mostly that of its own clock and of the sender's looks.
+    const { redis } = await measure(tiny, 2, farm, device)
+    const [milliseconds, kilobytes] = [1000 * redis.seconds, redis.bytes / 1000].map((all) => share(all, tiny.items))
+    console.log(`\nRedis, over ${tiny.title}: ${milliseconds} ms and ${kilobytes} kB a unit.`)
+    return flicker <= MOST_FLICKER && runs.every(([one, two]) => one.seconds / two.seconds >= LEAST_GAIN)
   } finally {
     await server.stop()
   }
-  const columns = works.map((work, index) => costsOf(work, ...runs[index]))
-  console.log(`\n| Farm on ${device} | ${works.map(({ title }) => title).join(' | ')} |\n| --- | --- | --- |`)
-  for (const row of Object.keys(columns[0]))
-    console.log(`| ${row} | ${columns.map((costs) => costs[row]).join(' | ')} |`)
-  const flicker = await joinFlicker(works[0], runs[0][1])
-  console.log(
-    `| Flicker at the worst join | ${flicker.toFixed(2)}: ${verdict(flicker <= MOST_FLICKER)} ${MOST_FLICKER} | |`,
-  )
-  return flicker <= MOST_FLICKER && runs.every(([one, two]) => one.seconds / two.seconds >= LEAST_GAIN)
 }

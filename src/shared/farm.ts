@@ -31,7 +31,7 @@ export const WORKER = {
   stallTime: {
     kind: 'number',
     label: 'Stall time',
-    help: 'how long a unit may make no progress before it is stopped and tried again',
+    help: 'how long a unit may hang before it is stopped and tried again',
     min: 1,
     max: 86_400,
     default: 600,

@@ -37,6 +37,18 @@ test('two workers render a clip, one is killed midway, and every frame is that o
   await expectClean()
 })
 
+test('groundwork is done on the farm too, before the segments that draw on it', async (context) => {
+  const { at, worker, send, locally, expectClean } = await farmWithClip(context, 20)
+  ffmpeg('-i', at('noisy.mp4'), '-frames:v', '1', at('key.png'))
+  const only = await worker()
+  const painted = (output) => `video clip.mp4 --keyframe 0=key.png --quality draft -o ${output}`
+  await Promise.all([send(painted('farm/')), locally(painted('local/'))].map((each) => expectExit(each, 0)))
+  expect(only.output()).toMatch(/Finished trails[^]*Began frames/)
+  expect(filesIn(at('farm'))).toHaveLength(20)
+  expectSameFiles(at('farm'), at('local'))
+  await expectClean()
+})
+
 test('a unit whose process hangs is tried again, and one is handed back by a worker that leaves', async (context) => {
   const { at, worker, send, expectClean } = await farmWithClip(context, 32)
   const first = await worker('--store store --stall-time 1')
@@ -55,6 +67,15 @@ test('a unit whose process hangs is tried again, and one is handed back by a wor
   await expectClean()
 })
 
+test('a unit that waits for a hung ffmpeg is stalled too', async (context) => {
+  const { at, worker, send } = await farmWithClip(context, 16)
+  // It reads for ever, and writes nothing.
+  writeFileSync(at('hung'), '#!/bin/sh\ncat >/dev/null\n', { mode: 0o755 })
+  const only = await worker('--store store --stall-time 1', { FFMPEG_BIN: at('hung') })
+  send(line('out/'))
+  expect((await only.says(/Failed at .*/))[0]).toContain('no progress')
+})
+
 test('a unit that always fails ends the job with its cause, even while no sender is attached', async (context) => {
   const { at, worker, send, redis, expectClean } = await farmWithClip(context, 16)
   const sender = send(line('out.mp4'))
@@ -64,7 +85,7 @@ test('a unit that always fails ends the job with its cause, even while no sender
 
   const broken = await worker('--store store', { FFMPEG_BIN: at('none') })
   await until(async () => expect(await redis.keys('*failure*')).toHaveLength(1))
-  expect(await expectExit(send(line('out.mp4')), 1)).toMatch(/frames 0-15 failed 3 times.* Clips need ffmpeg/)
+  expect(await expectExit(send(line('out.mp4')), 1)).toMatch(/frames-0-16 failed 3 times.* Clips need ffmpeg/)
   expect(broken.output().match(/Began/g)).toHaveLength(3)
   expect(readdirSync(at()).sort()).toEqual(['clip.mp4', 'noisy.mp4', 'store'])
   await expectClean()

@@ -1,6 +1,7 @@
 /** Sends units and follows them to their end. It looks rather than listens, so there is no event that it can miss. */
 import { setTimeout } from 'node:timers/promises'
 import { InputError } from '../../../shared/errors'
+import type { Reached } from '../pace'
 import { renamed, type Aliases } from './aliases'
 import { finishedIn, shelfOf } from './jobs'
 import { unitIdOf } from './link'
@@ -25,8 +26,8 @@ export interface Errand {
   collect?(receipt: Receipt, named: (text: string) => string): Promise<void>
 }
 
-/** The pause between looks. On a large farm, looking takes at most about a tenth of the time. */
-const PAUSE = { least: 200, perLook: 10 }
+/** Milliseconds between looks. On a large farm, looking takes at most about a tenth of the time. */
+const PAUSE = { least: 200, perLook: 10, roster: 3000 }
 
 export const readReceipt = async (store: Store, job: string, name: string): Promise<Receipt> =>
   Receipt.parse(await readJson(store, `${shelfOf(job, 'receipts')}/${name}.json`))
@@ -36,80 +37,79 @@ const namer =
   (text: string): string =>
     renamed(text, [...inputs.aliases(), ...(errand?.aliases ?? [])])
 
-function errorOf(sending: Sending, { name, host, cause, isInput }: Failure, errand?: Errand): Error {
+function errorOf(sending: Sending, { name, host, cause, isInput }: Failure, errands: readonly Errand[]): Error {
+  const errand = errands.find((each) => each.name === name)
   const words = namer(sending, errand)(cause)
   return isInput
     ? new InputError(words)
     : new Error(`${errand?.title ?? name} failed ${TRIES} times, and ${host} gave it up: ${words}`)
 }
 
+/** Returns a function that tells the user of any change for the worse in who is listening. */
+function rosterWatch({ redis, store, observer }: Sending): () => Promise<void> {
+  let [told, next]: [string | undefined, number] = [undefined, 0]
+  return async () => {
+    if (performance.now() < next) return
+    next = performance.now() + PAUSE.roster
+    const complaint = complaintOf(await listWorkers(redis, store))
+    if (complaint && complaint !== told) observer.note?.(complaint)
+    told = complaint
+  }
+}
+
+/** Whether the unit is on the queue now. */
+async function send({ queue, run }: Sending, errand: Errand, jobId: string): Promise<boolean> {
+  if (await queue.getJob(jobId)) return true
+  const task = await errand.task()
+  if (task) await queue.add('unit', { ...run, name: errand.name, task }, { jobId })
+  return task !== undefined
+}
+
+async function collect(sending: Sending, errand: Errand): Promise<void> {
+  const { store, job, observer } = sending
+  observer.signal?.throwIfAborted()
+  const [receipt, named] = [await readReceipt(store, job.id, errand.name), namer(sending, errand)]
+  for (const note of receipt.notes) observer.note?.(named(note))
+  await errand.collect?.(receipt, named)
+}
+
 /** `reached` is told the weight of all that is done, which only ever rises. */
-export async function runErrands(
-  sending: Sending,
-  errands: readonly Errand[],
-  reached?: (weight: number) => void,
-): Promise<void> {
+export async function runErrands(sending: Sending, errands: readonly Errand[], reached: Reached): Promise<void> {
   const { redis, queue, store, run, observer } = sending
   const idOf = ({ name }: Errand): string => unitIdOf({ ...run, name })
-  const pending = new Map<string, Errand>()
-  let [collected, most, nextLook] = [0, 0, 0]
-  let told: string | undefined
+  const [pending, watchRoster] = [new Map<string, Errand>(), rosterWatch(sending)]
+  let [ended, most, nextLook] = [0, 0, 0]
 
-  const look = async (): Promise<void> => {
+  const lookIfDue = async (): Promise<void> => {
+    observer.signal?.throwIfAborted()
     const began = performance.now()
-    const [state, active, workers] = await Promise.all([
-      stateOf(redis, run),
-      queue.getActive(),
-      listWorkers(redis, store),
-    ])
+    if (began < nextLook) return
+    const [state, active] = await Promise.all([stateOf(redis, run), queue.getActive()])
     if (state === 'over') throw overError(sending, run.job)
     const finished = await finishedIn(store, run.job)
     nextLook = performance.now() + Math.max(PAUSE.least, PAUSE.perLook * (performance.now() - began))
 
     for (const [id, errand] of pending) {
       if (!finished.has(errand.name)) continue
-      observer.signal?.throwIfAborted()
-      const [receipt, named] = [await readReceipt(store, run.job, errand.name), namer(sending, errand)]
-      for (const note of receipt.notes) observer.note?.(named(note))
-      await errand.collect?.(receipt, named)
+      await collect(sending, errand)
       pending.delete(id)
-      collected += errand.weight
+      ended += errand.weight
     }
-    if (state !== 'wanted') {
-      const failed = errands.find(({ name }) => name === state.name)
-      throw errorOf(sending, state, failed)
-    }
-    const complaint = pending.size > 0 ? complaintOf(workers) : told
-    if (complaint && complaint !== told) observer.note?.(complaint)
-    told = complaint
-    const underWay = active.map((each) => (pending.get(each?.id ?? '')?.weight ?? 0) * Share.parse(each?.progress))
-    most = Math.max(
-      most,
-      underWay.reduce((sum, weight) => sum + weight, collected),
-    )
-    reached?.(most)
+    if (state !== 'wanted') throw errorOf(sending, state, errands)
+    if (pending.size > 0) await watchRoster()
+    const underWay = active.map((each) => (pending.get(each.id ?? '')?.weight ?? 0) * Share.parse(each.progress))
+    const done = underWay.reduce((sum, weight) => sum + weight, ended)
+    reached((most = Math.max(most, done)))
   }
 
   // Units that were finished before are collected first, so that they do not count toward the pace.
   const finished = await finishedIn(store, run.job)
   for (const errand of errands) if (finished.has(errand.name)) pending.set(idOf(errand), errand)
   for (const errand of errands) {
-    observer.signal?.throwIfAborted()
-    if (performance.now() >= nextLook) await look()
+    await lookIfDue()
     if (finished.has(errand.name)) continue
-    if (!(await queue.getJob(idOf(errand)))) {
-      const task = await errand.task()
-      if (!task) {
-        collected += errand.weight
-        continue
-      }
-      await queue.add('unit', { ...run, name: errand.name, task }, { jobId: idOf(errand) })
-    }
-    pending.set(idOf(errand), errand)
+    if (await send(sending, errand, idOf(errand))) pending.set(idOf(errand), errand)
+    else ended += errand.weight
   }
-  while (pending.size > 0) {
-    await setTimeout(Math.min(PAUSE.least, Math.max(0, nextLook - performance.now())))
-    observer.signal?.throwIfAborted()
-    if (performance.now() >= nextLook) await look()
-  }
+  while (pending.size > 0) await setTimeout(PAUSE.least / 4).then(lookIfDue)
 }

@@ -1,22 +1,24 @@
 /** A process that runs a worker's units, one after another. */
 import { Runtime } from '../../nn/runtime'
-import { openSession } from '../../nn/session'
 import { channelTo } from '../channel'
 import type { HandCalls, HandEvents } from './hand'
 import { perform } from './perform'
-
-/** Some work reports no progress for a long time, but each pass of a network shows that it goes on. */
-const openWatched: typeof openSession = async (outputs, backend) => {
-  const session = await openSession(outputs, backend)
-  return { ...session, run: (feeds) => session.run(feeds).finally(() => void worker.alive.asEvent()) }
-}
 
 let runtime: Runtime | undefined
 
 const worker = channelTo<HandEvents, HandCalls>(process, {
   perform: (store, message, device): Promise<void> =>
-    perform(store, message, (runtime ??= new Runtime(device, openWatched)), ({ done }) => {
-      void worker.alive.asEvent(done)
-    }),
+    perform(store, message, (runtime ??= new Runtime(device)), ({ done }) => void worker.alive.asEvent(done)),
 })
 process.on('disconnect', () => process.exit())
+
+/** A process that only waits, for an ffmpeg or a disk that has hung, uses far less of a core than this. */
+const BUSY = { share: 0.05, milliseconds: 500 }
+
+// Groundwork reports no progress, so computing counts as a sign of life. A thread that is stuck never gets here.
+let used = process.cpuUsage()
+setInterval(() => {
+  const { user, system } = process.cpuUsage(used)
+  used = process.cpuUsage()
+  if ((user + system) / 1000 > BUSY.share * BUSY.milliseconds) void worker.alive.asEvent()
+}, BUSY.milliseconds)

@@ -2,6 +2,7 @@
 import { cp } from 'node:fs/promises'
 import type { Farm } from '../../../shared/farm'
 import type { Observer } from '../../../shared/job'
+import type { Reached } from '../pace'
 import type { Crew } from '../video/crew'
 import type { Plan } from '../video/plan'
 import { unitPath, type Render, type Unit } from '../video/render'
@@ -11,35 +12,31 @@ import { withLink } from './link'
 import { countHands, identify, placeOrder, withJob, type Sending } from './sending'
 import { makeWhole, pathIn } from './store'
 
-const errandOf = (unit: Unit): Errand => ({
-  name: unitPath({ folder: '' }, unit),
-  title: `The work on frames ${unit.start}-${unit.end - 1}`,
-  weight: unit.end - unit.start,
-  task: () => Promise.resolve(unit),
-})
+function errandOf(unit: Unit): Errand {
+  const name = unitPath({ folder: '' }, unit)
+  return { name, title: `The unit ${name}`, weight: 1, task: () => Promise.resolve(unit) }
+}
 
 function crewOf(sending: Sending): Crew {
   const { store, job } = sending
   const shelf = shelfOf(job.id, 'results')
   let placed: Promise<void> | undefined
-  const run = async (render: Render, errands: Errand[], reached?: (frames: number) => void): Promise<void> => {
+  const run = async (render: Render, errands: Errand[], reached: Reached): Promise<void> => {
     await (placed ??= placeOrder(sending, { kind: 'clip', render: { ...render, folder: pathIn(store, shelf) } }))
     await runErrands(sending, errands, reached)
   }
-  const fetched = (render: Render, unit: Unit, errand = errandOf(unit)): Errand => ({
-    ...errand,
-    collect: () =>
-      makeWhole(unitPath(render, unit), (to) => cp(pathIn(store, `${shelf}/${errand.name}`), to, { recursive: true })),
-  })
   return {
     hands: job.hands,
-    prepare: (render, units) => run(render, units.map(errandOf)),
-    render: (render, units, reached) =>
-      run(
-        render,
-        units.map((unit) => fetched(render, unit)),
-        reached,
-      ),
+    prepare: (render, units, reached) => run(render, units.map(errandOf), reached),
+    render(render, units, reached) {
+      const fetched = (unit: Unit): Errand => {
+        const errand = errandOf(unit)
+        const fetch = (to: string): Promise<void> =>
+          cp(pathIn(store, `${shelf}/${errand.name}`), to, { recursive: true })
+        return { ...errand, weight: unit.end - unit.start, collect: () => makeWhole(unitPath(render, unit), fetch) }
+      }
+      return run(render, units.map(fetched), reached)
+    },
   }
 }
 

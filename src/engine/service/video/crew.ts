@@ -7,16 +7,17 @@ import { areaOf, clamp, type Size } from '../../imaging/image'
 import { unlessCancelled } from '../../media/cancellation'
 import { usableCores } from '../../nn/threads'
 import { startChild } from '../child'
+import type { Reached } from '../pace'
 import { unitPath, type Render, type Unit } from './render'
 
 /** Those who run a render's units: this computer's processes, or a farm's workers. */
 export interface Crew {
   /** How many units it runs at once. */
   hands: number
-  /** Does whatever of this groundwork it has not done yet. */
-  prepare(render: Render, units: readonly Unit[]): Promise<void>
-  /** Leaves these segments in the render's folder. `reached` is told how many of their frames are done. */
-  render(render: Render, units: readonly Unit[], reached: (frames: number) => void): Promise<void>
+  /** Does whatever of this groundwork it has not done yet, and counts the units. */
+  prepare(render: Render, units: readonly Unit[], reached: Reached): Promise<void>
+  /** Leaves these segments in the render's folder, and counts their frames. */
+  render(render: Render, units: readonly Unit[], reached: Reached): Promise<void>
 }
 
 export interface Hand {
@@ -44,14 +45,17 @@ const LOST = 'The render stopped unexpectedly, perhaps for want of memory. Run i
 export function localCrew(size: Size, device: DeviceName, observer: Observer): Crew {
   const hands = handsFor(size)
   /** Units are begun in order. The first failure ends them all. */
-  const run = async (render: Render, units: readonly Unit[], reached?: (frames: number) => void): Promise<void> => {
-    let frames = 0
-    const events: CrewEvents = { rendered: () => reached?.(++frames), note: (note) => observer.note?.(note) }
+  const run = async (
+    render: Render,
+    units: readonly Unit[],
+    counts: Record<'frame' | 'unit', () => void>,
+  ): Promise<void> => {
+    const events: CrewEvents = { rendered: counts.frame, note: (note) => observer.note?.(note) }
     const children = units.slice(0, hands).map(() => startChild<Hand, CrewEvents>('./video-hand.cjs', events, LOST))
     const waiting = units.values()
     const working = children.map(async ({ calls }) => {
       await calls.begin(render, device)
-      for (const unit of waiting) await calls.render(unit)
+      for (const unit of waiting) await calls.render(unit).then(counts.unit)
     })
     try {
       await unlessCancelled(Promise.all(working), observer)
@@ -59,5 +63,16 @@ export function localCrew(size: Size, device: DeviceName, observer: Observer): C
       await Promise.all(children.map((child) => child.kill()))
     }
   }
-  return { hands, prepare: (render, units) => run(render, unfinished(render, units)), render: run }
+  return {
+    hands,
+    prepare(render, units, reached) {
+      const rest = unfinished(render, units)
+      let count = units.length - rest.length
+      return run(render, rest, { frame() {}, unit: () => reached(++count) })
+    },
+    render(render, units, reached) {
+      let count = 0
+      return run(render, units, { frame: () => reached(++count), unit() {} })
+    },
+  }
 }

@@ -48,8 +48,9 @@ async function renderPlan(plan: Plan, output: string, crew: Crew, observer: Obse
   const spans = stages[stages.length - 1]
   try {
     for (const groundwork of stages.slice(0, -1)) {
-      observer.progress?.({ stage: 'Preparing', done: 0 })
-      await crew.prepare(render, groundwork)
+      const reached = pacer('Preparing', groundwork.length, crew.hands, observer)
+      reached(0)
+      await crew.prepare(render, groundwork, reached)
     }
     await renderRest(render, spans, crew, observer)
     const segments = spans.map((each) => ({ ...each, path: unitPath(render, each) }))

@@ -1,4 +1,5 @@
 /** A farm of one-thread workers on this computer: how it scales, whether its joins show, and what is not shared out. */
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, readdirSync, statSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
@@ -52,6 +53,9 @@ async function measure(work: Work, count: number, farm: Farm, device: string): P
   ]
   try {
     await Promise.all(workers.map((worker) => worker.says(/is taking work/)))
+    // ffmpeg's one thread runs beside Node's, so a lone worker would borrow the core that the second is to add.
+    for (const [core, { process: child }] of workers.entries())
+      execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', `${core}`, `${child.pid}`])
     const [moments, bytes] = [[] as number[], { inputs: 0, results: 0 }]
     const progress = ({ stage, done }: Progress): void => {
       if (stage === 'Rendering') moments.push(performance.now() / 1000)

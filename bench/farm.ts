@@ -4,6 +4,8 @@ import { mkdirSync, readdirSync, statSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { join } from 'node:path'
 import { Redis } from 'ioredis'
+import { withLink } from '../src/engine/service/farm/link'
+import { joinRun, stateOf } from '../src/engine/service/farm/runs'
 import type { Farm } from '../src/shared/farm'
 import type { Progress } from '../src/shared/job'
 import { flickerOf, panningClip, shoot, timeCuts, type Work } from './farm-work'
@@ -32,17 +34,17 @@ function bytesIn(store: string, shelf: string): number {
   return sum(names.map((name) => statSync(join(store, name))).map((found) => (found.isFile() ? found.size : 0)))
 }
 
-/** Running totals. */
-async function metersOf(redis: Redis): Promise<number[]> {
+/** Running totals, of seconds but for the last. */
+async function metersOf(redis: Redis): Promise<Record<'clock' | 'cores' | 'sender' | 'redis' | 'traffic', number>> {
   const [info, { user, system }] = [await redis.info(), process.cpuUsage()]
   const read = (...names: string[]): number => sum(names.map((name) => Number(RegExp(`${name}:(.*)`).exec(info)?.[1])))
-  return [
-    performance.now() / 1000,
-    sum(cpus().map(({ times }) => times.user + times.nice + times.sys)) / 1000,
-    (user + system) / 1e6,
-    read('used_cpu_sys', 'used_cpu_user'),
-    read('total_net_input_bytes', 'total_net_output_bytes'),
-  ]
+  return {
+    clock: performance.now() / 1000,
+    cores: sum(cpus().map(({ times }) => times.user + times.nice + times.sys)) / 1000,
+    sender: (user + system) / 1e6,
+    redis: read('used_cpu_sys', 'used_cpu_user'),
+    traffic: read('total_net_input_bytes', 'total_net_output_bytes'),
+  }
 }
 
 async function measure(work: Work, count: number, farm: Farm, device: string): Promise<Run> {
@@ -64,19 +66,32 @@ async function measure(work: Work, count: number, farm: Farm, device: string): P
     const from = await metersOf(redis)
     await work.send(farm, { progress })
     const to = await metersOf(redis)
-    const [seconds, busy, processor, redisSeconds, redisBytes] = to.map((value, index) => value - from[index])
+    const [seconds, processor] = [to.clock - from.clock, to.sender - from.sender]
     return {
       seconds,
-      busyCores: busy / seconds,
+      busyCores: (to.cores - from.cores) / seconds,
       units: workers.flatMap((worker) => worker.output().match(/(?<=Finished )\S+/g) ?? []),
-      redis: { seconds: redisSeconds, bytes: redisBytes },
+      redis: { seconds: to.redis - from.redis, bytes: to.traffic - from.traffic },
       bytes,
-      sender: { before: moments[0] - from[0], after: to[0] - moments[moments.length - 1], processor },
+      sender: { before: moments[0] - from.clock, after: to.clock - moments[moments.length - 1], processor },
     }
   } finally {
     redis.disconnect()
     await Promise.all(workers.map((worker) => worker.stop()))
   }
+}
+
+const BEATS = 2000
+
+/** Redis's milliseconds for what each running unit asks of it once a second. */
+function timeBeat(farm: Farm): Promise<number> {
+  return withLink(farm, async ({ redis, queue }) => {
+    const run = await joinRun(redis, 'bench')
+    const unit = await queue.add('unit', { ...run, name: 'beat', task: {} })
+    const from = await metersOf(redis)
+    for (let beat = 0; beat < BEATS; beat++) await stateOf(redis, run).then(() => unit.updateProgress(beat / BEATS))
+    return (1000 * ((await metersOf(redis)).redis - from.redis)) / BEATS
+  })
 }
 
 const share = (total: number, count: number): string => String(Number((total / count).toPrecision(3)))
@@ -133,6 +148,7 @@ export async function benchFarm(inputs: Inputs, device: string): Promise<boolean
     const { redis } = await measure(tiny, 2, farm, device)
     const [milliseconds, kilobytes] = [1000 * redis.seconds, redis.bytes / 1000].map((all) => share(all, tiny.items))
     console.log(`\nRedis, over ${tiny.title}: ${milliseconds} ms and ${kilobytes} kB a unit.`)
+    console.log(`Redis, for each unit that is running: ${(await timeBeat(farm)).toFixed(3)} ms a second.`)
     return flicker <= MOST_FLICKER && runs.every(([one, two]) => one.seconds / two.seconds >= LEAST_GAIN)
   } finally {
     await server.stop()

@@ -86,6 +86,7 @@ export async function withJob<Result>(
     if (!jobExists(link.store, job.id) || (await stateOf(link.redis, run)) === 'over') throw overError(link, job.id)
     const isWorthKeeping = !isCancelled(observer) && (await finishedIn(link.store, job.id)).size > 0
     await (isWorthKeeping ? withdraw : discard)(link, job.id)
+    observer.signal?.throwIfAborted()
     throw error
   }
   await discard(link, job.id).catch(() => observer.note?.(`Job ${job.id} is done, but could not be cleared away`))

@@ -10,6 +10,8 @@ import { orderSchema } from '../../src/engine/service/farm/orders'
 import { perform } from '../../src/engine/service/farm/perform'
 import { nameIn, openStore, pathIn, writeJson } from '../../src/engine/service/farm/store'
 import { planRender } from '../../src/engine/service/video/plan'
+import { settingsFrom } from '../../src/shared/parameters'
+import { VIDEO } from '../../src/shared/video'
 import { temporaryFolder } from '../support/folder'
 import { save } from '../support/images'
 import { pan } from '../video/support'
@@ -88,7 +90,13 @@ test('a worker follows no link of a project', async () => {
 test('two workers may finish the same unit', async () => {
   const { at, store, job, order, work, inputs } = await storeWithJob()
   for (const [index, frame] of pan(3).entries()) await save(at(`shot/${index}.png`), frame)
-  const request = { clip: at('shot'), stylized: at('shot'), output: at('result/'), rate: 24, stabilize: true }
+  const request = {
+    ...settingsFrom(VIDEO),
+    clip: at('shot'),
+    stylized: at('shot'),
+    output: at('result/'),
+    stabilize: true,
+  }
   const [plan, folder] = [await planRender(request, {}), pathIn(store, shelfOf(job, 'results'))]
   await order(await inputs.moved(orderSchema, { kind: 'clip', render: { ...plan.render, folder } }))
   await Promise.all([1, 2].map(() => work('frames-0-3', plan.stages(1).at(-1)[0])))

@@ -20,7 +20,7 @@ export interface Motion {
 }
 
 /** Motion is found at half size, but at no fewer and no more pixels than these. */
-const PIXELS = { least: 20_000, most: 250_000 }
+const PIXELS = { least: 100_000, most: 250_000 }
 /** The two ways agree if the square of their sum is within this share of their squares, and this many square pixels. */
 const AGREEMENT = { share: 0.08, slack: 1.5 }
 /** The local difference from the frame before, in RGB, over which trust falls to nothing. */

@@ -28,19 +28,7 @@ const inYuv = (format: string): string[] => [
 const FORMATS = {
   mp4: {
     muxer: 'mp4',
-    encoding: [
-      ...inYuv('yuv420p'),
-      '-c:v',
-      'libx264',
-      '-preset',
-      'veryfast',
-      '-crf',
-      '16',
-      '-bf',
-      '0',
-      '-x264-params',
-      'stitchable=1',
-    ],
+    encoding: [...inYuv('yuv420p'), '-c:v', 'libx264', '-preset', 'veryfast', '-crf', '16', '-bf', '0'],
     multiple: 2,
     sound: { holds: /^(aac|mp3|ac3|eac3|alac)$/, encoder: ['aac', '-b:a', '256k'] },
   },
@@ -113,6 +101,15 @@ const muxing = ({ format, timescale }: Reel): (string | number)[] => [
   '-y',
 ]
 
+/** How many times its usual bits each of a segment's last frames gets, from the last back. */
+const RUN_OUT = [4, 2.8, 2, 1.4]
+
+/** The errors of two segments are unrelated, and would flicker at their join. So both sides of it get more bits. */
+function stitching(frames: number): string[] {
+  const last = RUN_OUT.slice(0, frames - 1).map((gain, back) => `/${frames - 1 - back},${frames - 1 - back},b=${gain}`)
+  return ['-x264-params', `stitchable=1:zones=0,0,b=2${last.join('')}`]
+}
+
 /** Frames are 8-bit RGB. `times` has one for each, and then the end of the last. */
 export async function writeSegment(
   path: string,
@@ -125,8 +122,9 @@ export async function writeSegment(
   const reading = ['-probesize', 32, '-analyzeduration', 0, '-f', 'ivf', '-c:v', 'rawvideo', '-i', 'pipe:0']
   const timing = ['-fps_mode', 'passthrough', '-enc_time_base:v', `1:${reel.timescale}`]
   const last = ['-bsf:v', `setts=duration=${times[times.length - 1] - times[times.length - 2]}`]
+  const joins = reel.format === 'mp4' ? stitching(times.length - 1) : []
   const running = ffmpeg(
-    [...reading, ...encoding, ...timing, ...last, '-f', muxer, ...muxing(reel), asFile(path)],
+    [...reading, ...encoding, ...joins, ...timing, ...last, '-f', muxer, ...muxing(reel), asFile(path)],
     observer,
   )
   try {

@@ -11,6 +11,6 @@ export function pacer(stage: string, total: number, settling: number, observer: 
     if (!first?.count) first = { count, time: performance.now() }
     const [gained, seconds] = [count - first.count, (performance.now() - first.time) / 1000]
     const secondsLeft = gained >= settling ? (seconds * (total - count)) / gained : undefined
-    observer.progress?.({ stage, done: count / total, secondsLeft })
+    observer.progress?.({ stage, done: Math.min(1, count / total), secondsLeft })
   }
 }

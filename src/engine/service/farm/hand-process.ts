@@ -15,7 +15,7 @@ process.on('disconnect', () => process.exit())
 /** A process that only waits, for an ffmpeg or a disk that has hung, uses far less of a core than this. */
 const BUSY = { share: 0.05, milliseconds: 500 }
 
-// Groundwork reports no progress, so computing counts as a sign of life. A thread that is stuck never gets here.
+// Painting a key reports no progress, so computing counts as a sign of life. A thread that is stuck never gets here.
 let used = process.cpuUsage()
 setInterval(() => {
   const { user, system } = process.cpuUsage(used)

@@ -5,9 +5,10 @@ import type { Observer } from '../../../shared/job'
 import type { DeviceName } from '../../../shared/parameters'
 import { areaOf, clamp, type Size } from '../../imaging/image'
 import { unlessCancelled } from '../../media/cancellation'
-import { usableCores } from '../../nn/threads'
+import { limitedTo, usableCores } from '../../nn/threads'
 import { startChild } from '../child'
 import type { Reached } from '../pace'
+import { segmentsOf } from './plan'
 import { unitPath, type Render, type Unit } from './render'
 
 /** Those who run a render's units: this computer's processes, or a farm's workers. */
@@ -26,8 +27,8 @@ export interface Hand {
 }
 
 export interface CrewEvents {
-  /** One more frame. */
-  rendered(): void
+  /** This share of the unit in hand is done. */
+  progress(share: number): void
   note(note: string): void
 }
 
@@ -44,35 +45,53 @@ const LOST = 'The render stopped unexpectedly, perhaps for want of memory. Run i
 
 export function localCrew(size: Size, device: DeviceName, observer: Observer): Crew {
   const hands = handsFor(size)
-  /** Units are begun in order. The first failure ends them all. */
-  const run = async (
+  /** Units are begun in order, and the first failure ends them all. `most` share the cores. */
+  async function run(
     render: Render,
     units: readonly Unit[],
-    counts: Record<'frame' | 'unit', () => void>,
-  ): Promise<void> => {
-    const events: CrewEvents = { rendered: counts.frame, note: (note) => observer.note?.(note) }
-    const children = units.slice(0, hands).map(() => startChild<Hand, CrewEvents>('./video-hand.cjs', events, LOST))
-    const waiting = units.values()
-    const working = children.map(async ({ calls }) => {
-      await calls.begin(render, device)
-      for (const unit of waiting) await calls.render(unit).then(counts.unit)
+    most: number,
+    reached: (unit: Unit, gain: number) => void,
+  ): Promise<void> {
+    const [waiting, env] = [
+      units.values(),
+      { ...process.env, ...limitedTo(Math.ceil(usableCores() / Math.min(hands, most))) },
+    ]
+    const children = units.slice(0, hands).map(() => {
+      let advance: CrewEvents['progress']
+      const events: CrewEvents = { progress: (share) => advance(share), note: (note) => observer.note?.(note) }
+      const child = startChild<Hand, CrewEvents>('./video-hand.cjs', events, LOST, { env })
+      const work = async (): Promise<void> => {
+        await child.calls.begin(render, device)
+        for (const unit of waiting) {
+          let done = 0
+          advance = (share) => {
+            reached(unit, share - done)
+            done = share
+          }
+          await child.calls.render(unit)
+          advance(1)
+        }
+      }
+      return { ...child, work }
     })
     try {
-      await unlessCancelled(Promise.all(working), observer)
+      await unlessCancelled(Promise.all(children.map(({ work }) => work())), observer)
     } finally {
       await Promise.all(children.map((child) => child.kill()))
     }
   }
+  // A network's rounding may vary with its threads, so their number does not depend on what an earlier run finished.
   return {
     hands,
     prepare(render, units, reached) {
       const rest = unfinished(render, units)
       let count = units.length - rest.length
-      return run(render, rest, { frame() {}, unit: () => reached(++count) })
+      return run(render, rest, units.length, (_, gain) => reached((count += gain)))
     },
     render(render, units, reached) {
       let count = 0
-      return run(render, units, { frame: () => reached(++count), unit() {} })
+      const most = segmentsOf(render.span, hands).length
+      return run(render, units, most, ({ start, end }, gain) => reached((count += gain * (end - start))))
     },
   }
 }

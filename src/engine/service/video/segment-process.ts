@@ -11,7 +11,7 @@ const crew = channelTo<CrewEvents, Hand>(process, {
   begin: (render, device) => void (work = { render, runtime: new Runtime(device) }),
   render: (unit) =>
     runUnit(work.render, unit, work.runtime, {
-      progress: () => void crew.rendered.asEvent(),
+      progress: ({ done }) => void crew.progress.asEvent(done),
       note: (note) => void crew.note.asEvent(note),
     }),
 })

@@ -39,20 +39,20 @@ async function* shotFrames(take: Take, run: Span): AsyncGenerator<Picture, void>
   }
 }
 
-async function renderSegment(own: Omit<Take, 'shot'>, span: Span, path: string, observer: Observer): Promise<void> {
+async function renderSegment(own: Omit<Take, 'shot'>, span: Span, path: string): Promise<void> {
   async function* frames(): AsyncGenerator<Picture, void> {
     let done = 0
     for (const shot of shotsIn(own.render, span)) {
       for await (const frame of shotFrames({ ...own, shot }, overlapOf(shot, span))) {
         yield frame
-        observer.progress?.({ stage: 'Rendering', done: ++done / (span.end - span.start) })
+        own.progress?.({ stage: 'Rendering', done: ++done / (span.end - span.start) })
       }
     }
   }
   const { source, format, size } = own.render
   if (format) {
     const times = [...source.times.slice(span.start, span.end), endOf(source, span.end)]
-    return writeSegment(path, { ...size, format, timescale: source.timescale }, times, frames(), observer)
+    return writeSegment(path, { ...size, format, timescale: source.timescale }, times, frames(), own.observer)
   }
   let index = span.start
   for await (const frame of frames()) await writePicture(join(path, frameName(index++)), frame)
@@ -68,17 +68,16 @@ async function prepare(take: Take, unit: Unit, folder: string): Promise<void> {
   return (await import('./stylists/own-keys')).prepareKeys(take, unit, folder, await stylerOf(take, styling))
 }
 
-/** Reports progress once for each frame of a segment. */
 export async function runUnit(render: Render, unit: Unit, runtime: Runtime, observer: Observer = {}): Promise<void> {
   const scratch = join(render.folder, `unfinished-${randomUUID()}`)
   const [own, path] = [
-    { render, runtime, scratch, observer: { ...observer, progress: undefined } },
+    { render, runtime, scratch, progress: observer.progress, observer: { ...observer, progress: undefined } },
     join(scratch, 'result'),
   ]
   await mkdir(scratch)
   try {
     const [shot] = shotsIn(render, { start: unit.start, end: unit.start + 1 })
-    await (unit.kind === 'frames' ? renderSegment(own, unit, path, observer) : prepare({ ...own, shot }, unit, path))
+    await (unit.kind === 'frames' ? renderSegment(own, unit, path) : prepare({ ...own, shot }, unit, path))
     await rename(path, unitPath(render, unit))
   } finally {
     await rm(scratch, { recursive: true, force: true })

@@ -48,7 +48,7 @@ async function renderPlan(plan: Plan, output: string, crew: Crew, observer: Obse
   const spans = stages[stages.length - 1]
   try {
     for (const groundwork of stages.slice(0, -1)) {
-      const reached = pacer('Preparing', groundwork.length, crew.hands, observer)
+      const reached = pacer('Preparing', groundwork.length, crew.hands / 4, observer)
       reached(0)
       await crew.prepare(render, groundwork, reached)
     }

@@ -11,19 +11,14 @@ import { glanceSize, type Motion } from '../../../video/motion'
 import { chained, stillness, trailAlong } from '../../../video/trail'
 import type { Render, Unit } from '../render'
 import { keysAround, keysIn, stopsOf } from '../shots'
-import { walk } from '../walk'
 import type { KeyMaker } from './stretches'
-import { frameOf, prepared, type Take } from './stylist'
+import { frameOf, prepared, walkOf, type Take } from './stylist'
 
 /** The way back to the key at the unit's start, from each stop up to its end. */
-export async function prepareTrails(
-  { render, shot, observer }: Take,
-  { start, end }: Unit,
-  folder: string,
-): Promise<void> {
-  const [stops, size] = [new Set(stopsOf(render, shot)), glanceSize(render.size)]
+export async function prepareTrails(take: Take, { start, end }: Unit, folder: string): Promise<void> {
+  const [stops, size] = [new Set(stopsOf(take.render, take.shot)), glanceSize(take.render.size)]
   let [key, way] = [undefined as Image | undefined, stillness(size).flow]
-  for await (const { index, colours, flow } of walk(render.source, start, end, size, observer)) {
+  for await (const { index, colours, flow } of walkOf(take, start, end, size)) {
     key ??= colours
     if (flow) way = chained(flow, way)
     if (flow && stops.has(index)) await writeFile(join(folder, String(index)), serialize(trailAlong(way, colours, key)))

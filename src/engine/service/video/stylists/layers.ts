@@ -47,7 +47,10 @@ export async function prepareMasks(take: Take, path: string, { start, end }: Uni
   const assets = new Assets(take.scratch)
   const ids = frameMasksOf((await openLayers(path, assets.folder)).layers)
   const painted = await Promise.all(ids.map((id) => assets.mask(id)))
-  for await (const { index, masks } of followMasks(take.render.source, painted, start, end, take.observer))
+  for await (const { index, masks } of followMasks(take.render.source, painted, start, end, {
+    ...take.observer,
+    progress: take.progress,
+  }))
     for (const [place, id] of ids.entries())
       await writeFile(join(folder, maskName(index, id)), await encodeMask(masks[place]))
 }

@@ -11,9 +11,8 @@ import { glanceSize, type Motion } from '../../../video/motion'
 import { chained, stillness, trailAlong } from '../../../video/trail'
 import type { Unit } from '../render'
 import { stopsOf } from '../shots'
-import { walk } from '../walk'
 import type { KeyMaker } from './stretches'
-import { frameOf, prepared, type Take } from './stylist'
+import { frameOf, prepared, walkOf, type Take } from './stylist'
 
 /** Paints a key. `bring` carries a painting of the key before to this one. */
 export type Painter = (frame: Picture, index: number, bring?: (last: Picture) => Underpainting) => Promise<Picture>
@@ -26,10 +25,10 @@ function brought(last: Picture, trail: Motion): Underpainting {
 }
 
 export async function prepareKeys(take: Take, { start, end }: Unit, folder: string, painter: Painter): Promise<void> {
-  const { render, shot, observer } = take
+  const { render, shot } = take
   const [stops, size] = [new Set(stopsOf(render, shot)), glanceSize(render.size)]
   let [last, way] = [undefined as Image | undefined, stillness(size).flow]
-  for await (const { index, colours, flow } of walk(render.source, start, end - 1, size, observer)) {
+  for await (const { index, colours, flow } of walkOf(take, start, end - 1, size)) {
     if (flow) way = chained(flow, way)
     if (!stops.has(index)) continue
     const trail = last && trailAlong(way, colours, last)

@@ -4,17 +4,16 @@ import { join } from 'node:path'
 import type { Place } from '../../../../shared/warp'
 import { withinSide, type Image } from '../../../imaging/image'
 import type { Unit } from '../render'
-import { walk } from '../walk'
-import { prepared, type Take } from './stylist'
+import { prepared, walkOf, type Take } from './stylist'
 
 const [NAME, SIDE] = ['pans.json', 128]
 
 const medianOf = ({ data }: Image, axis: number): number =>
   data.filter((_, at) => at % 2 === axis).sort()[data.length >> 2]
 
-export async function preparePans({ render, observer }: Take, { start, end }: Unit, folder: string): Promise<void> {
+export async function preparePans(take: Take, { start, end }: Unit, folder: string): Promise<void> {
   const pans: Place[] = [{ x: 0, y: 0 }]
-  for await (const { flow } of walk(render.source, start, end - 1, withinSide(render.size, SIDE), observer)) {
+  for await (const { flow } of walkOf(take, start, end - 1, withinSide(take.render.size, SIDE))) {
     const { x, y } = pans[pans.length - 1]
     if (flow) pans.push({ x: x + medianOf(flow, 0) / flow.width, y: y + medianOf(flow, 1) / flow.height })
   }

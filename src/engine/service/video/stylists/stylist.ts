@@ -1,11 +1,13 @@
 /** What every way of making a shot's frames has in common. */
 import { join } from 'node:path'
-import type { Image } from '../../../imaging/image'
+import type { Observer } from '../../../../shared/job'
+import type { Image, Size } from '../../../imaging/image'
 import { isDeep, overGround, pictureOf, type Picture } from '../../../media/picture'
 import { readFrames, type Span } from '../../../media/read-frames'
 import type { Engine } from '../../../paint/work'
 import { unitPath, type Render, type Unit } from '../render'
 import { groundworkFor } from '../shots'
+import { walk, type Step } from '../walk'
 
 /** One shot of a render. */
 export interface Take extends Engine {
@@ -13,6 +15,8 @@ export interface Take extends Engine {
   shot: Span
   /** A folder that is removed when the unit ends. */
   scratch: string
+  /** Of the whole unit. The observer takes none, since it is also given to the methods. */
+  progress: Observer['progress']
 }
 
 export type StylingOf<Kind> = NonNullable<Render['styling']> & { kind: Kind }
@@ -47,6 +51,14 @@ export async function frameOf(take: Take, index: number): Promise<Picture> {
   const frames = framesOf(take, { start: index, end: index + 1 })
   return (await frames.next().finally(() => frames.return())).value as Picture
 }
+
+/** As the whole of a unit's progress. */
+export const walkOf = (
+  { render, observer, progress }: Take,
+  from: number,
+  to: number,
+  size: Size,
+): AsyncGenerator<Step> => walk(render.source, from, to, size, { ...observer, progress })
 
 /** The file called `name` that groundwork left for frame `index`. */
 export const prepared = (

@@ -162,3 +162,20 @@ export function rowSampler(image: Image, height: number): (y: number) => Float32
     return row
   }
 }
+
+/** Reads an RGB `image` as if it were enlarged to `size`, bilinearly, one row at a time. The row is reused. */
+export function enlarger(image: Image, { width, height }: Size): (y: number) => Float32Array {
+  const [shortRow, { cell, fraction }] = [rowSampler(image, height), placements(image.width, width)]
+  const row = new Float32Array(3 * width)
+  return (y) => {
+    const from = shortRow(y)
+    for (let x = 0, to = 0; x < width; x++) {
+      const at = 3 * cell[x]
+      const t = fraction[x]
+      row[to++] = from[at] + t * (from[at + 3] - from[at])
+      row[to++] = from[at + 1] + t * (from[at + 4] - from[at + 1])
+      row[to++] = from[at + 2] + t * (from[at + 5] - from[at + 2])
+    }
+    return row
+  }
+}

@@ -1,8 +1,7 @@
 /** Gives a picture back the contrast that resampling and blending took from its strokes. */
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, mapValues, rowOf, scaled, type Image, type Size } from '../imaging/image'
-import { placements, resize, rowSampler } from '../imaging/resample'
-import { combine } from '../imaging/vectors'
+import { enlarger, placements, resize, rowSampler } from '../imaging/resample'
 
 const BANDS = 3
 /** Energy is compared over three blocks of this many pixels each way. */
@@ -11,62 +10,66 @@ const GAIN = { least: 1, most: 1.5 }
 /** Energy that counts as none. */
 const FAINT = 1e-6
 
-/** For each band from the finest, its local mean square. */
+/** For each band of a Laplacian pyramid from the finest, its local mean square. */
 export type Energies = Image[]
 
-const addTo = (image: Image, { data }: Image): Image => ({ ...image, data: combine(image.data, image.data, 1, data) })
-
-/** The finest bands of a Laplacian pyramid. */
-function bandsOf(image: Image, count = BANDS): Image[] {
-  const half = resize(image, scaled(image, 0.5), 'linear')
-  const smooth = resize(half, image, 'linear')
-  // The band takes the enlarged half's memory, unless a picture of one pixel is its own half.
-  const { data } = smooth === half ? createImage(image) : smooth
-  return [
-    { ...image, data: combine(data, image.data, -1, smooth.data) },
-    ...(count > 1 ? bandsOf(half, count - 1) : []),
-  ]
+/** A band is what a level has beyond the next. It is never stored, since it is quicker to find again than to fetch. */
+function levelsOf(image: Image): Image[] {
+  const levels = [image]
+  for (let band = 0; band < BANDS; band++) levels.push(resize(levels[band], scaled(levels[band], 0.5), 'linear'))
+  return levels
 }
 
-function energyOf({ width, height, channels, data }: Image, blocks: Size): Image {
-  const [energy, scale] = [createImage(blocks, 1), (blocks.width * blocks.height) / data.length]
-  for (let y = 0, at = 0; y < height; y++) {
-    const first = Math.floor((y * blocks.height) / height) * blocks.width
-    for (let block = 0; block < blocks.width; block++) {
+function energyOf(level: Image, half: Image, blocks: Size): Image {
+  const [{ width, height }, smoothRow] = [level, enlarger(half, level)]
+  const [energy, scale] = [createImage(blocks, 1), (blocks.width * blocks.height) / level.data.length]
+  for (let y = 0; y < height; y++) {
+    const [row, smooth, first] = [
+      rowOf(level, y),
+      smoothRow(y),
+      Math.floor((y * blocks.height) / height) * blocks.width,
+    ]
+    for (let block = 0, at = 0; block < blocks.width; block++) {
       let sum = 0
-      for (const end = channels * (y * width + Math.round(((block + 1) * width) / blocks.width)); at < end; at++)
-        sum += data[at] * data[at]
+      for (const end = 3 * Math.round(((block + 1) * width) / blocks.width); at < end; at++)
+        sum += (row[at] - smooth[at]) * (row[at] - smooth[at])
       energy.data[first + block] += scale * sum
     }
   }
   return boxBlur(energy, 1)
 }
 
-export const energiesOf = (image: Image): Energies =>
-  bandsOf(image).map((band) => energyOf(band, scaled(image, 1 / BLOCK)))
+export function energiesOf(image: Image): Energies {
+  const levels = levelsOf(image)
+  return levels.slice(1).map((half, band) => energyOf(levels[band], half, scaled(image, 1 / BLOCK)))
+}
 
-/** What to add to a band for it to be as strong as `wanted`. It takes the band's memory. */
-function boostFor(band: Image, wanted: Image): Image {
-  const extra = mapValues(
-    energyOf(band, wanted),
-    (own, at) => clamp(Math.sqrt((Math.max(0, wanted.data[at]) + FAINT) / (own + FAINT)), GAIN.least, GAIN.most) - 1,
+/** Makes the band of `level` above `half` as strong as `wanted`, and lays it on `restored`, which was that half. In place. */
+function rebuild(level: Image, half: Image, restored: Image, wanted: Image): void {
+  const gains = mapValues(energyOf(level, half, wanted), (own, at) =>
+    clamp(Math.sqrt((Math.max(0, wanted.data[at]) + FAINT) / (own + FAINT)), GAIN.least, GAIN.most),
   )
-  const [extraRow, { cell, fraction }] = [rowSampler(extra, band.height), placements(wanted.width, band.width)]
-  for (let y = 0; y < band.height; y++) {
-    const [row, gains] = [rowOf(band, y), extraRow(y)]
-    for (let x = 0, at = 0; x < cell.length; x++) {
-      const gain = gains[cell[x]] + fraction[x] * (gains[cell[x] + 1] - gains[cell[x]])
-      for (let c = 0; c < 3; c++) row[at++] *= gain
+  const [smoothRow, groundRow] = [half, restored].map((image) => enlarger(image, level))
+  const [gainRow, { cell, fraction }] = [rowSampler(gains, level.height), placements(gains.width, level.width)]
+  for (let y = 0; y < level.height; y++) {
+    const [row, smooth, ground, coarse] = [rowOf(level, y), smoothRow(y), groundRow(y), gainRow(y)]
+    for (let x = 0, at = 0; x < cell.length; x++, at += 3) {
+      const gain = coarse[cell[x]] + fraction[x] * (coarse[cell[x] + 1] - coarse[cell[x]])
+      row[at] = ground[at] + gain * (row[at] - smooth[at])
+      row[at + 1] = ground[at + 1] + gain * (row[at + 1] - smooth[at + 1])
+      row[at + 2] = ground[at + 2] + gain * (row[at + 2] - smooth[at + 2])
     }
   }
-  return band
 }
 
 /** Scales each band of `image` to the energy that is wanted of it. In place. */
 export function restoreDetail(image: Image, wanted: Energies): Image {
-  const boosts = bandsOf(image).map((band, index) => boostFor(band, wanted[index]))
-  return addTo(
-    image,
-    boosts.reduceRight((coarser, boost) => addTo(boost, resize(coarser, boost, 'linear'))),
-  )
+  const levels = levelsOf(image)
+  let restored = levels[BANDS]
+  for (let band = BANDS - 1; band >= 0; band--) {
+    const level = band > 0 ? structuredClone(levels[band]) : image
+    rebuild(level, levels[band + 1], restored, wanted[band])
+    restored = level
+  }
+  return image
 }

@@ -10,7 +10,7 @@ import { planes } from '../nn/convnet'
 import { ANY, constant, input, node, type Tensor } from '../nn/graph'
 import { add, div, gatherRows, matmul, mean, relu, reshape, square, sub, transpose } from '../nn/ops'
 import { concatenate } from '../nn/plumbing'
-import type { Program } from '../nn/runtime'
+import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds, type Values } from '../nn/session'
 import type { Engine } from '../paint/work'
 import { rowsInput } from '../style/losses'
@@ -28,8 +28,8 @@ const ROUNDS = 4
 const OUTLIER = 3
 const LEAST_ERROR = 0.004
 const SAMPLES = 50_000
-/** Frames are taken in strips of about this many pixels, whose features stay in the processor's cache. */
-const STRIP = 24_000
+/** Frames are taken in strips of about this many pixels: on the CPU, so few that their features stay in its cache. */
+const STRIP = { cpu: 5000, gpu: 130_000 }
 
 const unit = (c: number): number[] => [0, 1, 2].map((other) => Number(other === c))
 const LUMA = [luma(1, 0, 0), luma(0, 1, 0), luma(0, 0, 1)]
@@ -90,7 +90,9 @@ function featuresOf(blurs: Tensor): Tensor {
   )
   const column = (at: number): number[] => features.map((feature) => feature[at])
   const weights = constant(Float32Array.from(BLURS.flatMap((_, at) => column(at))), [BLURS.length, FEATURES])
-  return relu(add(matmul(blurs, weights), constant(Float32Array.from(column(BLURS.length)))))
+  return relu(
+    node('Gemm', [blurs, weights, constant(Float32Array.from(column(BLURS.length)))], { shape: [ANY, FEATURES] }),
+  )
 }
 
 const mannerInput = (): Tensor => input('manner', [FEATURES, 3])
@@ -120,8 +122,9 @@ const FITTING: Program<'products' | 'squares'> = {
 }
 
 /** Each strip with its margin, in which the frame's edge is repeated, and the part of `other` that it stands for. */
-function* stripsOf(frame: Image, other: Image): Generator<[Values, Float32Array]> {
-  const [{ width, height }, most] = [frame, Math.max(2 * REACH, Math.floor(STRIP / frame.width))]
+async function* stripsOf(frame: Image, other: Image, runtime: Runtime): AsyncGenerator<[Values, Float32Array]> {
+  const pixels = STRIP[(await runtime.device()).provider === 'cpu' ? 'cpu' : 'gpu']
+  const [{ width, height }, most] = [frame, Math.max(4, Math.floor(pixels / frame.width))]
   for (let top = 0; top < height; top += most) {
     const rows = Math.min(most, height - top)
     const strip = createImage({ width: width + 2 * REACH, height: rows + 2 * REACH })
@@ -153,7 +156,7 @@ function solved(sums: Float64Array, ridge: number): Manner {
 /** Each round heeds less what the last could not explain, such as a hat that the artist added. */
 export async function fitManner(frame: Image, painting: Image, { runtime, observer }: Engine): Promise<Manner> {
   const [spacing, samples] = [Math.max(1, areaOf(frame) / SAMPLES), [] as Feeds[]]
-  for (const [image, data] of stripsOf(frame, subtract(painting, frame))) {
+  for await (const [image, data] of stripsOf(frame, subtract(painting, frame), runtime)) {
     const rows = new Int32Array(Math.ceil(data.length / 3 / spacing)).map((_, index) => index * spacing)
     const { blurs } = await runtime.run(SAMPLING, { image, rows: vector(rows) }, observer)
     samples.push({ blurs, change: { data: pixelsAt({ ...frame, data }, rows).data, shape: [rows.length, 3] } })
@@ -176,7 +179,7 @@ export async function fitManner(frame: Image, painting: Image, { runtime, observ
 
 export async function inManner(frame: Image, manner: Manner, { runtime, observer }: Engine): Promise<Image> {
   const result = structuredClone(frame)
-  for (const [image, data] of stripsOf(frame, result)) {
+  for await (const [image, data] of stripsOf(frame, result, runtime)) {
     const { change } = await runtime.run(PAINTING, { image, manner: mannerValues(manner) }, observer)
     for (let at = 0; at < data.length; at++) data[at] = clamp(data[at] + change.data[at], 0, 1)
   }

@@ -4,7 +4,7 @@
  */
 import { boxBlur } from '../imaging/guided-filter'
 import { areaOf, createImage, rowOf, scaled, type Image } from '../imaging/image'
-import { placements, rowSampler } from '../imaging/resample'
+import { enlarger } from '../imaging/resample'
 import { carry } from './carry'
 import { energiesOf, restoreDetail } from './detail'
 import { glanceAt, motionBetween, type Glance } from './motion'
@@ -27,11 +27,18 @@ function toneShifts(carried: Image, fresh: Image): Image {
   for (let y = 0; y < height; y++) {
     const [row, colours] = [rowOf(carried, y), rowOf(fresh, y)]
     const first = Math.floor((y * blocks.height) / height) * blocks.width
-    for (let x = 0, at = 0; x < width; x++, at += 3) {
-      const to = 3 * (first + (((x * blocks.width) / width) | 0))
-      sums[to] += colours[at] - row[at]
-      sums[to + 1] += colours[at + 1] - row[at + 1]
-      sums[to + 2] += colours[at + 2] - row[at + 2]
+    for (let block = 0, at = 0, to = 3 * first; block < blocks.width; block++) {
+      let red = 0
+      let green = 0
+      let blue = 0
+      for (const end = 3 * Math.ceil(((block + 1) * width) / blocks.width); at < end; at += 3) {
+        red += colours[at] - row[at]
+        green += colours[at + 1] - row[at + 1]
+        blue += colours[at + 2] - row[at + 2]
+      }
+      sums[to++] += red
+      sums[to++] += green
+      sums[to++] += blue
     }
   }
   const [shifts, scale] = [boxBlur(blocks, 1), areaOf(blocks) / areaOf(fresh)]
@@ -46,14 +53,10 @@ function toneShifts(carried: Image, fresh: Image): Image {
 
 /** Shifts `carried` toward the tone of `fresh`, in place, and adds a `share` of it to `blend`. */
 function settle(carried: Image, fresh: Image, share: number, blend: Image): void {
-  const shifts = toneShifts(carried, fresh)
-  const [shiftRow, { cell, fraction }] = [rowSampler(shifts, fresh.height), placements(shifts.width, fresh.width)]
+  const shiftRow = enlarger(toneShifts(carried, fresh), fresh)
   for (let y = 0; y < fresh.height; y++) {
     const [row, shift, sums] = [rowOf(carried, y), shiftRow(y), rowOf(blend, y)]
-    for (let x = 0, at = 0; x < cell.length; x++) {
-      for (let c = 0, from = 3 * cell[x]; c < 3; c++, at++, from++)
-        sums[at] += share * (row[at] += shift[from] + fraction[x] * (shift[from + 3] - shift[from]))
-    }
+    for (let at = 0; at < row.length; at++) sums[at] += share * (row[at] += shift[at])
   }
 }
 

@@ -1,7 +1,7 @@
 /** The system's own dialogs. */
 import { existsSync } from 'node:fs'
 import { dialog, type BrowserWindow, type OpenDialogOptions } from 'electron'
-import { withExtension, type Choice, type Question } from '../shared/bridge'
+import { wantsFolder, withExtension, type Choice, type Question } from '../shared/bridge'
 
 export async function choose(window: BrowserWindow, choice: Choice): Promise<string[]> {
   const { access, title, action, kind, several, suggestion } = choice
@@ -13,12 +13,11 @@ export async function choose(window: BrowserWindow, choice: Choice): Promise<str
   ]
   const options = { title, buttonLabel: action, defaultPath: suggestion, filters }
   if (access !== 'write') {
-    const properties: OpenDialogOptions['properties'] =
-      access === 'folder'
-        ? ['openDirectory', 'createDirectory']
-        : several
-          ? ['openFile', 'multiSelections']
-          : ['openFile']
+    const properties: OpenDialogOptions['properties'] = wantsFolder(choice)
+      ? ['openDirectory', 'createDirectory']
+      : several
+        ? ['openFile', 'multiSelections']
+        : ['openFile']
     const { canceled, filePaths } = await dialog.showOpenDialog(window, { ...options, properties })
     return canceled ? [] : filePaths
   }

@@ -1,8 +1,9 @@
 /** What the studio's window may ask of the engine, and what the engine tells it meanwhile. */
+import type { ClipAspect, Span } from './clips'
 import type { Progress } from './job'
 import type { LearnSettings } from './looks'
 import type { ExportSettings } from './parameters'
-import type { Project, ReliefScene, Scene, Source, Sources } from './project'
+import type { ClipScene, Project, ReliefScene, Scene, Source, Sources } from './project'
 import type { Pin, Place } from './warp'
 
 interface Size {
@@ -87,6 +88,15 @@ export interface ReliefView {
   field?: Field
 }
 
+export interface Timing {
+  /** When each frame starts, and then when the last ends, in seconds from 0. A folder's are at the usual rate. */
+  times: number[]
+  hasSound: boolean
+}
+
+/** A frame for the screen. */
+export type Jpeg = Uint8Array
+
 /** A project as it is open. */
 export interface Work {
   project: Project
@@ -147,12 +157,15 @@ export interface FileCalls {
   welcome(): Promise<Welcome>
   linkSource(path: string): Promise<Source>
   embedSource(name: string, contents: Uint8Array): Promise<Source>
+  /** Embeds a file that is likely to be changed again. */
+  copySource(path: string): Promise<Source>
   embedSample(name: SampleName): Promise<Source>
   /** Those of `sources` that lie, unchanged, in the folder of the file `beside`. */
   findSources(sources: Sources, beside: string): Promise<Sources>
 
   openProject(path: string): Promise<Work>
-  saveProject(path: string, project: Project): Promise<void>
+  /** Returns the name of a clip that was to be packed, and is linked instead. */
+  saveProject(path: string, project: Project): Promise<string | undefined>
   autosave(work: Work): Promise<void>
   recover(id: string): Promise<Work>
   discardRecovery(id: string): Promise<void>
@@ -208,6 +221,25 @@ export interface Jobs {
   /** The target alone, with no piece. */
   viewSource(scene: ReliefScene): Promise<ReliefView>
   exportRelief(scene: ReliefScene, path: string, product: ReliefProduct): Promise<string>
+
+  timeClip(clip: Source): Promise<Timing>
+  /** The first frame of every shot but the first. */
+  findCuts(clip: Source): Promise<number[]>
+  viewFrames(clip: Source, aspect: ClipAspect, span: Span): Promise<Jpeg[]>
+  /** One piece of its sound, counted from its first frame. It is short where the sound ends. */
+  listen(clip: Source, piece: number): Promise<Uint8Array>
+  /** Embeds a frame, at its full size. */
+  takeStill(clip: Source, frame: number): Promise<Source>
+  /** For each mask that is painted on the clip, the id of that mask on `frame`. Another shot has no regions. */
+  followMasks(scene: ClipScene, frame: number): Promise<Record<string, string>>
+  /** The frame's key, or else a draft of the layers on that frame alone. */
+  draftFrame(scene: ClipScene, frame: number): Promise<Jpeg>
+  /** A small, quick render. */
+  draftClip(scene: ClipScene, span: Span): Promise<Jpeg[]>
+  /** Exports a still to be painted over. It may then be read back. */
+  sendFrame(scene: Scene, path: string): Promise<string>
+  /** From the in point to the out point. In a folder, the frames get a folder of their own. */
+  exportClip(scene: ClipScene, destination: Destination): Promise<string>
 }
 
 export interface JobCalls {

@@ -9,6 +9,8 @@ export interface Choice {
   /** What the files are called, and their extensions. When writing, the first is added to a name that has none of them. */
   kind?: { name: string; extensions: string[] }
   several?: boolean
+  /** Whether what is read is a folder, and not a file. */
+  folder?: boolean
   suggestion?: string
 }
 
@@ -52,6 +54,8 @@ export interface Bridge<DroppedFile = unknown> {
   /** Closes the window without further question. */
   close(): void
 }
+
+export const wantsFolder = ({ access, folder = false }: Choice): boolean => access === 'folder' || folder
 
 export const hasExtension = (name: string, { kind }: Pick<Choice, 'kind'>): boolean =>
   !kind || kind.extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`))

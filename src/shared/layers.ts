@@ -1,6 +1,6 @@
 /** What a layer means: which of its settings take computing, and which only mix its result with what is beneath. */
 import { PAINT_LAYER, RECOLOUR, settingsFrom } from './parameters'
-import type { Layer, Photo, Project, Region, Relief, Scene } from './project'
+import type { Clip, Layer, Photo, Project, Region, Relief, Scene } from './project'
 import { WARP_LAYER, type Pin } from './warp'
 
 export const MOST_LAYERS = 64
@@ -106,12 +106,38 @@ export const reliefSources = ({ source, layers }: Relief): string[] =>
 export const shownReliefSources = (relief: Relief): string[] =>
   reliefSources({ ...relief, layers: relief.layers.filter(({ visible }) => visible) })
 
+export const clipSources = ({ source, photo, keys }: Clip): string[] =>
+  given([source, ...sourcesOf(photo), ...keys.map((key) => key.source)])
+
+export const shownClipSources = (clip: Clip): string[] =>
+  clipSources({ ...clip, photo: { ...clip.photo, layers: shownLayers(clip.photo) } })
+
 export const sourcesInUse = ({
   photos,
   references,
   relief,
-}: Pick<Project, 'photos' | 'references' | 'relief'>): string[] =>
-  given([...photos.flatMap(sourcesOf), ...references, ...(relief ? reliefSources(relief) : [])])
+  clip,
+}: Pick<Project, 'photos' | 'references' | 'relief' | 'clip'>): string[] =>
+  given([
+    ...photos.flatMap(sourcesOf),
+    ...references,
+    ...(relief ? reliefSources(relief) : []),
+    ...(clip ? clipSources(clip) : []),
+  ])
+
+/** All that have a stack of layers. */
+export const photosOf = ({ photos, clip }: Project): Photo[] => (clip ? [...photos, clip.photo] : photos)
+
+/** The masks that lie on the photo itself, and not on a reference. */
+export const paintedOn = ({ layers }: Photo): string[] =>
+  given(layers.flatMap((layer) => [layer.mask, protectionOf(layer), ...layer.regions.map(({ onPhoto }) => onPhoto)]))
+
+/** Those masks exchanged for others, by their ids. One that is given no other is dropped. */
+export function withMasks(layer: Layer, others: Readonly<Record<string, string | undefined>>): Layer {
+  const [mask, protect] = [others[layer.mask ?? ''], others[protectionOf(layer) ?? '']]
+  const regions = layer.regions.map((region) => ({ ...region, onPhoto: others[region.onPhoto ?? ''] }))
+  return { ...layer, mask, regions, ...(layer.kind !== 'recolour' && { protect }) }
+}
 
 const layerMasks = (layer: Layer): (string | undefined)[] => [
   layer.mask,
@@ -119,9 +145,9 @@ const layerMasks = (layer: Layer): (string | undefined)[] => [
   ...layer.regions.flatMap(({ onPhoto, onReferences }) => [onPhoto, ...Object.values(onReferences)]),
 ]
 
-export const masksOf = ({ photos, relief }: Project): string[] =>
+export const masksOf = (project: Project): string[] =>
   given([
-    ...photos.flatMap(({ layers }) => layers.flatMap(layerMasks)),
-    relief?.outline,
-    ...(relief?.layers.flatMap(({ mask, sourceMask }) => [mask, sourceMask]) ?? []),
+    ...photosOf(project).flatMap(({ layers }) => layers.flatMap(layerMasks)),
+    project.relief?.outline,
+    ...(project.relief?.layers.flatMap(({ mask, sourceMask }) => [mask, sourceMask]) ?? []),
   ])

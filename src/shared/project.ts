@@ -1,6 +1,7 @@
 /** The project document: its types and their validation. Pixels are its evaluation, and are no part of it. */
 import { z } from 'zod'
-import { BLEND_MODES, MOST_LAYERS, MOST_PINS, reliefSources, sourcesInUse, sourcesOf } from './layers'
+import { CLIP } from './clips'
+import { BLEND_MODES, clipSources, MOST_LAYERS, MOST_PINS, reliefSources, sourcesInUse, sourcesOf } from './layers'
 import { PAINT, PAINT_LAYER, RECOLOUR, settingsFrom, type Parameters, type Settings } from './parameters'
 import { RELIEF_DESIGN, RELIEF_LAYER, RELIEF_READING } from './relief'
 import { WARP_LAYER } from './warp'
@@ -13,15 +14,17 @@ const Side = z.int().positive()
 export const settingsSchema = <Declared extends Parameters>(declared: Declared): z.ZodType<Settings<Declared>> =>
   z.looseObject({}).transform((given) => settingsFrom(declared, given))
 
-/** A picture, mesh or look file. One without a `path` was pasted or packed, and travels inside the project. */
+/** A picture, mesh, look or clip. One without a `path` was pasted or packed, and travels inside the project. */
 export const Source = z.object({
   name: Name,
-  /** SHA-256 of the file. */
+  /** SHA-256 of the file, or of a folder's frames one after another. */
   hash: z.hex().length(64),
-  /** A mesh has 1 for both, and a look those of its thumbnail. */
+  /** A mesh or a clip has 1 for both, and a look those of its thumbnail. */
   width: Side,
   height: Side,
   path: z.string().optional(),
+  /** Set for a folder of frames. */
+  folder: z.literal(true).optional(),
 })
 
 /** A part of the photo that takes its look from the part of the reference with the same label. */
@@ -95,6 +98,20 @@ const Relief = z.object({
   layers: z.array(DetailLayer).max(MOST_LAYERS),
 })
 
+export const Frame = z.int().nonnegative()
+
+const Clip = z.object({
+  source: Id,
+  /** The layers, over a still of `frame`. They are judged and their masks painted there. */
+  photo: Photo.refine(({ layers }) => layers.every(({ kind }) => kind !== 'warp')),
+  frame: Frame,
+  /** The in point, and the frame after the out point. Without an end, up to the last. */
+  range: z.object({ start: Frame, end: Frame.optional() }).refine(({ start, end = Infinity }) => start < end),
+  /** Pictures painted over frames, in order. A shot that has any is made from them, not from the layers. */
+  keys: z.array(z.object({ frame: Frame, source: Id })),
+  settings: settingsSchema(CLIP),
+})
+
 export const Sources = z.record(Id, Source)
 
 export const Project = z
@@ -104,6 +121,7 @@ export const Project = z
     /** The shelf. */
     references: z.array(Id),
     relief: Relief.optional(),
+    clip: Clip.optional(),
     /** Whether linked sources are packed into the file too. */
     withSources: z.boolean(),
   })
@@ -118,6 +136,12 @@ export const ReliefScene = z
   .object({ relief: Relief, sources: Sources })
   .refine(({ relief, sources }) => reliefSources(relief).every((id) => id in sources))
 
+export const ClipScene = z
+  .object({ clip: Clip, sources: Sources })
+  .refine(({ clip, sources }) => clipSources(clip).every((id) => id in sources))
+
+export type Clip = z.infer<typeof Clip>
+export type ClipScene = z.infer<typeof ClipScene>
 export type Reading = z.infer<typeof Reading>
 export type DetailLayer = z.infer<typeof DetailLayer>
 export type Relief = z.infer<typeof Relief>

@@ -7,9 +7,9 @@ export const stemOf = (path: string): string => fileNameOf(path).replace(/(?<=.)
 
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)
 
-/** An unsaved project goes by its first photo, or its relief's target. */
-export function titleOf({ project: { photos, relief, sources }, path }: Pick<Work, 'project' | 'path'>): string {
-  const first = photos.at(0) ?? relief
+/** An unsaved project goes by its first photo, its clip, or its relief's target. */
+export function titleOf({ project: { photos, clip, relief, sources }, path }: Pick<Work, 'project' | 'path'>): string {
+  const first = photos.at(0) ?? clip ?? relief
   return stemOf(path ?? (first ? sources[first.source].name : 'Untitled'))
 }
 

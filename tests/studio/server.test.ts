@@ -88,7 +88,7 @@ test('only files that the user chose are read or written', async () => {
   const refused = (call) => expect(call).rejects.toThrow('was not chosen')
   await engine.keepMask(mask, { width: 1, height: 1, samples: Uint8Array.of(255) })
 
-  for (const name of ['linkSource', 'openProject', 'importMask', 'importRegions'])
+  for (const name of ['linkSource', 'copySource', 'openProject', 'importMask', 'importRegions'])
     await refused(engine[name](at('noon.png')))
   await refused(engine.findSources(sources, at('noon.png')))
   await refused(engine.run('1', 'draw', scene, wholeOf(SIZE), []))
@@ -97,6 +97,11 @@ test('only files that the user chose are read or written', async () => {
   const reliefScene = { sources, relief: { source: id, reading: {}, settings: {}, layers: [] } }
   for (const name of ['draftRelief', 'finishRelief', 'viewSource'])
     await refused(engine.run(name, name, reliefScene, 'whole', 100))
+  const clip = { source: id, photo: scene.photo, frame: 0, range: { start: 0 }, keys: [], settings: {} }
+  for (const name of ['timeClip', 'findCuts', 'viewFrames', 'listen', 'takeStill'])
+    await refused(engine.run(name, name, sources[id]))
+  for (const name of ['followMasks', 'draftFrame', 'draftClip', 'exportClip'])
+    await refused(engine.run(name, name, { clip, sources }))
   await refused(engine.saveProject(at('work.impasto'), project))
   await refused(engine.autosave({ project, path: at('work.impasto'), unsaved: true, missing: [] }))
   studio.grant('write', [at('work.impasto')])
@@ -106,6 +111,9 @@ test('only files that the user chose are read or written', async () => {
   await refused(engine.run('4', 'export', scene, { path: at('out.png') }, {}))
   await refused(engine.run('5', 'export', scene, { folder: at(), extension: 'png' }, {}))
   await refused(engine.run('7', 'exportRelief', reliefScene, at('out.png'), 'piece'))
+  await refused(engine.run('8', 'exportClip', { clip, sources }, { path: at('out.mp4') }))
+  await refused(engine.run('9', 'sendFrame', scene, at('dusk.png')))
+  await refused(engine.copySource(at('dusk.png')))
   await refused(engine.exportMask(at('out.png'), mask, SIZE, {}))
   await refused(engine.exportRegions(at('out.png'), [], SIZE, {}))
   await expect(engine.browse(at())).rejects.toThrow("system's own dialogs")

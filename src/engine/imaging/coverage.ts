@@ -11,6 +11,12 @@ export function createCoverage({ width, height }: Size, value = 0): Coverage {
   return { width, height, samples: new Uint8Array(width * height).fill(value) }
 }
 
+/** All white or all black, as most of `mask` is. */
+export function allAsMost({ samples }: Coverage): Coverage {
+  const mean = samples.reduce((sum, value) => sum + value, 0) / samples.length
+  return createCoverage({ width: 1, height: 1 }, mean > 127 ? 255 : 0)
+}
+
 /** Stretches a mask over a picture, and fills one `part` of the coverage of a cutout of that. */
 export function sampleCoverage(
   mask: Coverage,

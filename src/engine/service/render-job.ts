@@ -1,13 +1,15 @@
-/** A saved project, from its file to its pictures. */
+/** A saved project, from its file to its pictures, its clip or its relief. */
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, parse } from 'node:path'
+import { CLIP, isClipName, mayBeClip } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
-import { shownReliefSources, shownSources } from '../../shared/layers'
+import { shownClipSources, shownReliefSources, shownSources } from '../../shared/layers'
 import { settingsFrom, type ExportSettings } from '../../shared/parameters'
 import type { Photo, Project } from '../../shared/project'
 import { RELIEF_DESIGN } from '../../shared/relief'
 import { fileNameOf } from '../../shared/titles'
+import type { Size } from '../imaging/image'
 import { checkOutputs } from '../media/files'
 import { isSolidName } from '../media/mesh-files'
 import type { Runtime } from '../nn/runtime'
@@ -15,6 +17,7 @@ import { outputsFor, type BatchObserver, type Outcome } from './batch'
 import { linksOf, openProject } from './project/archive'
 import { Assets } from './project/assets'
 import { checkExport, exportScene } from './project/export'
+import { exportClip } from './project/export-clip'
 import { exportRelief } from './project/export-relief'
 import type { Workshop } from './project/rendering'
 import { Results } from './project/results'
@@ -26,6 +29,8 @@ export interface RenderRequest extends ExportSettings {
   photo?: string
   /** The project's relief in place of its photos. A solid's name, or a project with no photos, implies it. */
   relief?: boolean
+  /** The project's clip in place of its photos. A clip's name, or a project with nothing else, implies it. */
+  clip?: boolean
   force: boolean
 }
 
@@ -56,21 +61,40 @@ function checkPresent(needed: string[], { sources }: Project, missing: string[])
   if (lost) throw new InputError(`${sources[lost].path} is missing or has changed. Relink it in the studio.`)
 }
 
-async function renderRelief(
+/** Renders the one thing of its kind that a project has, and says what that was made from. */
+type Piece = (
   request: RenderRequest,
   project: Project,
   missing: string[],
-  workshop: Workshop & { observer: BatchObserver },
-): Promise<Outcome> {
-  const [start, { relief, sources }] = [performance.now(), project]
+  workshop: Workshop,
+) => Promise<Size & Record<'photo' | 'output', string>>
+
+const renderClip: Piece = async (request, project, missing, workshop) => {
+  const [{ output, force }, { clip, sources }] = [request, project]
+  if (!clip) throw new InputError(`${request.project} has no clip in it.`)
+  checkPresent(shownClipSources(clip), project, missing)
+  if (mayBeClip(output)) await checkOutputs([output], [request.project, ...linksOf(sources)], force)
+  const { size } = settingsFrom(CLIP, { size: request.size ?? clip.settings.size })
+  return {
+    photo: sources[clip.source].name,
+    ...(await exportClip({ clip, sources }, { output, force, size }, workshop)),
+  }
+}
+
+const renderRelief: Piece = async (request, project, missing, workshop) => {
+  const { relief, sources } = project
   if (!relief) throw new InputError(`${request.project} has no relief in it.`)
   checkPresent(shownReliefSources(relief), project, missing)
   await checkOutputs([request.output], [request.project, ...linksOf(sources)], request.force)
   const settings = settingsFrom(RELIEF_DESIGN, { ...relief.settings, size: request.size ?? relief.settings.size })
   const written = await exportRelief({ relief: { ...relief, settings }, sources }, request.output, 'piece', workshop)
-  const outcome = { photo: sources[relief.source].name, ...written, seconds: (performance.now() - start) / 1000 }
-  workshop.observer.outcome?.(outcome)
-  return outcome
+  return { photo: sources[relief.source].name, ...written }
+}
+
+function pieceFor({ output, ...request }: RenderRequest, { photos, relief, clip }: Project): Piece | undefined {
+  if (request.relief || isSolidName(output)) return renderRelief
+  if (request.clip || (clip ? mayBeClip(output) : isClipName(output))) return renderClip
+  return photos.length > 0 ? undefined : relief ? renderRelief : clip && renderClip
 }
 
 async function render(
@@ -81,8 +105,15 @@ async function render(
 ): Promise<Outcome[]> {
   const workshop = { assets, runtime, observer, results: new Results(MEMORY_BYTES) }
   const { project, missing } = await openProject(request.project, assets)
-  if (request.relief || isSolidName(request.output) || (project.relief && project.photos.length === 0))
-    return [await renderRelief(request, project, missing, workshop)]
+  const [began, piece] = [performance.now(), pieceFor(request, project)]
+  if (piece) {
+    const outcome = {
+      ...(await piece(request, project, missing, workshop)),
+      seconds: (performance.now() - began) / 1000,
+    }
+    observer.outcome?.(outcome)
+    return [outcome]
+  }
   const [{ sources }, photos] = [project, chosenPhotos(project, request)]
   const names = photos.map(({ source }) => sources[source].name)
   const outputs = outputsFor({ photos: fileNames(names), output: request.output })

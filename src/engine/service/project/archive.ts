@@ -1,6 +1,8 @@
 /** `.impasto` files: a zip of the project's JSON, its masks, and the sources that travel with it. */
+import { stat } from 'node:fs/promises'
 import { dirname, parse, relative, resolve, sep } from 'node:path'
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js'
+import { MOST_PACKED_CLIP_BYTES } from '../../../shared/clips'
 import { InputError } from '../../../shared/errors'
 import { masksOf } from '../../../shared/layers'
 import type { Project, Source, Sources } from '../../../shared/project'
@@ -19,18 +21,29 @@ const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.
 
 export const linksOf = (sources: Sources): string[] => Object.values(sources).flatMap(({ path }) => path ?? [])
 
-function withLinks(project: Project, relink: (path: string) => string | undefined): Project {
-  const moved = (source: Source): Source => ({ ...source, path: source.path && relink(source.path) })
+function withLinks(project: Project, relink: (path: string, source: Source) => string | undefined): Project {
+  const moved = (source: Source): Source => ({ ...source, path: source.path && relink(source.path, source) })
   const sources = Object.entries(project.sources).map(([id, source]) => [id, moved(source)] as const)
   return { ...project, sources: Object.fromEntries(sources) }
 }
 
-export async function saveProject(path: string, project: Project, assets: Assets): Promise<void> {
+/** The project's clip, if it is a folder or too large to pack. */
+async function unpackable({ clip, sources }: Project): Promise<Source | undefined> {
+  const source = clip && sources[clip.source]
+  if (source?.path === undefined) return undefined
+  const bytes = (await stat(source.path).catch(() => undefined))?.size ?? 0
+  return source.folder || bytes > MOST_PACKED_CLIP_BYTES ? source : undefined
+}
+
+/** Returns the name of a clip that was to be packed, and is linked instead. */
+export async function saveProject(path: string, project: Project, assets: Assets): Promise<string | undefined> {
   await checkOutputs([path], linksOf(project.sources), true)
-  const stored = withLinks(project, (link) =>
-    project.withSources ? undefined : relative(dirname(path), link).replaceAll(sep, '/'),
+  const linked = project.withSources ? await unpackable(project) : undefined
+  const isPacked = (source: Source): boolean => source.path === undefined || (project.withSources && source !== linked)
+  const stored = withLinks(project, (link, source) =>
+    isPacked(source) ? undefined : relative(dirname(path), link).replaceAll(sep, '/') || '.',
   )
-  const packed = Object.values(project.sources).filter((source) => project.withSources || source.path === undefined)
+  const packed = Object.values(project.sources).filter(isPacked)
   const entries = new Map<string, () => Buffer | Promise<Buffer>>([
     [DOCUMENT, () => Buffer.from(JSON.stringify(toStored(stored), undefined, 2))],
     ...masksOf(project).map((id) => [maskEntry(id), () => assets.read(maskEntry(id))] as const),
@@ -46,6 +59,7 @@ export async function saveProject(path: string, project: Project, assets: Assets
     await zip.add(name, new Uint8ArrayReader(new Uint8Array(contents)))
   }
   await writeOutput(path, bufferOf(await zip.close()))
+  return linked?.name
 }
 
 /** Puts masks and packed sources among `assets`. Throws at any sign of damage. */

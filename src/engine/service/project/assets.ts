@@ -1,12 +1,14 @@
 /** The files that an open project refers to: its masks and embedded sources, in a folder of its own, and its links. */
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { open, readFile, stat } from 'node:fs/promises'
+import { open, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
+import { isClipName } from '../../../shared/clips'
 import { InputError } from '../../../shared/errors'
 import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
+import { checksumOf } from '../../media/clip-files'
 import { readInput, writeOutput } from '../../media/files'
 import { decodeLook, type Look } from '../../media/look'
 import { decodeMask, encodeMask } from '../../media/masks'
@@ -19,6 +21,8 @@ export const sourceEntry = ({ hash }: Source): string => `sources/${hash}`
 
 export const hashOf = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex')
 
+const UNMEASURED = { width: 1, height: 1 }
+
 /** A look goes by the name that it bears, not by its file's. */
 export async function lookSource({ name, thumbnail }: Look, contents: Buffer): Promise<Source> {
   const { width, height } = await measurePicture(name, Buffer.from(thumbnail))
@@ -27,19 +31,22 @@ export async function lookSource({ name, thumbnail }: Look, contents: Buffer): P
 
 async function describe(name: string, contents: Buffer): Promise<Source> {
   if (isLook(name)) return lookSource(decodeLook(contents, name), contents)
-  const { width, height } = isMeshName(name) ? { width: 1, height: 1 } : await measurePicture(name, contents)
+  const { width, height } = isMeshName(name) || isClipName(name) ? UNMEASURED : await measurePicture(name, contents)
   return { name: basename(name), hash: hashOf(contents), width, height }
 }
 
 export async function linkSource(path: string): Promise<Source> {
-  return { ...(await describe(path, await readInput(path))), path }
+  const folder = (await stat(path).catch(() => undefined))?.isDirectory()
+  if (!folder && !isClipName(path)) return { ...(await describe(path, await readInput(path))), path }
+  return { name: basename(path), hash: await checksumOf(path), ...UNMEASURED, path, ...(folder && { folder }) }
 }
+
+export const changedError = ({ path }: Source): InputError =>
+  new InputError(`${path} has changed since it was added to the project. Relink it to use it as it is now.`)
 
 /** Whether the file at `path` is the one that `source` was made from. */
 export async function isSource(source: Source, path: string): Promise<boolean> {
-  const found = await stat(path).catch(() => undefined)
-  const contents = found?.isFile() && (await readFile(path).catch(() => undefined))
-  return Boolean(contents && hashOf(contents) === source.hash)
+  return (await checksumOf(path).catch(() => undefined)) === source.hash
 }
 
 export class Assets {
@@ -55,9 +62,13 @@ export class Assets {
     return writeOutput(join(this.folder, entry), contents)
   }
 
+  has(entry: string): boolean {
+    return existsSync(join(this.folder, entry))
+  }
+
   async embed(name: string, contents: Buffer): Promise<Source> {
     const source = await describe(name, contents)
-    if (!existsSync(join(this.folder, sourceEntry(source)))) await this.write(sourceEntry(source), contents)
+    if (!this.has(sourceEntry(source))) await this.write(sourceEntry(source), contents)
     return source
   }
 
@@ -73,9 +84,7 @@ export class Assets {
     if (source.path === undefined) return this.read(sourceEntry(source))
     const contents = await readInput(source.path)
     if (hashOf(contents) === source.hash) return contents
-    throw new InputError(
-      `${source.path} has changed since it was added to the project. Relink it to use it as it is now.`,
-    )
+    throw changedError(source)
   }
 
   /** A draft waits for this, so it does not wait for the disk. `flush` does. */

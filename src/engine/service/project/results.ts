@@ -18,6 +18,15 @@ function bytesIn(value: unknown): number {
     : 1
 }
 
+/** Removes the least recently used files until the rest fit in `room` bytes. */
+export async function pruneFolder(folder: string, room: number): Promise<void> {
+  const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name))
+  const files = await Promise.all(paths.map(async (path) => ({ path, found: await stat(path).catch(() => undefined) })))
+  for (const { path, found } of files.sort((a, b) => (b.found?.atimeMs ?? 0) - (a.found?.atimeMs ?? 0))) {
+    if ((room -= found?.size ?? 0) < 0) await rm(path, { force: true })
+  }
+}
+
 export class Results {
   private readonly memory: LRUCache<string, object>
 
@@ -58,18 +67,8 @@ export class Results {
     })
   }
 
-  /** Removes the least recently used files until the rest fit. */
   async prune(): Promise<void> {
-    if (!this.disk) return
-    const { folder } = this.disk
-    const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name))
-    const files = await Promise.all(
-      paths.map(async (path) => ({ path, found: await stat(path).catch(() => undefined) })),
-    )
-    let room = DISK_BYTES
-    for (const { path, found } of files.sort((a, b) => (b.found?.mtimeMs ?? 0) - (a.found?.mtimeMs ?? 0))) {
-      if ((room -= found?.size ?? 0) < 0) await rm(path, { force: true })
-    }
+    if (this.disk) await pruneFolder(this.disk.folder, DISK_BYTES)
   }
 
   private pathOf(key: string): string | undefined {

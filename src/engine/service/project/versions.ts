@@ -7,6 +7,8 @@ import { Project } from '../../../shared/project'
 const MIGRATIONS: ((project: unknown) => unknown)[] = [
   // Version 2 only adds warp layers, and looks as references.
   (project) => project,
+  // Version 3 only adds a clip.
+  (project) => project,
 ]
 
 export const FORMAT_VERSION = MIGRATIONS.length + 1

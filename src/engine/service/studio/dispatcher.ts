@@ -5,7 +5,7 @@ import { MODELS, type JobCalls, type JobEvents, type Jobs, type Model } from '..
 import { shownLayers } from '../../../shared/layers'
 import { isLook } from '../../../shared/looks'
 import type { DeviceName } from '../../../shared/parameters'
-import type { ReliefScene, Scene } from '../../../shared/project'
+import type { ClipScene, ReliefScene, Scene, Source } from '../../../shared/project'
 import type { Guard } from './guard'
 import { checksWith, type Checks } from './job-checks'
 import { Lane, type LaneSetup } from './lane'
@@ -14,9 +14,12 @@ import type { Launch } from './supervisor'
 const LANES = {
   draft: { niceness: 0, memoryBytes: 500e6 },
   select: { niceness: 0, memoryBytes: 350e6, idleSeconds: 300 },
+  frames: { niceness: 4, memoryBytes: 100e6, idleSeconds: 120 },
+  playback: { niceness: 6, memoryBytes: 100e6, idleSeconds: 10 },
   thumbnails: { niceness: 9, memoryBytes: 250e6, idleSeconds: 120 },
   refine: { niceness: 10, memoryBytes: 400e6, idleSeconds: 300 },
   export: { niceness: 12, memoryBytes: 400e6, idleSeconds: 10 },
+  cuts: { niceness: 13, memoryBytes: 100e6, idleSeconds: 1 },
   learn: { niceness: 15, memoryBytes: 100e6, idleSeconds: 1 },
 }
 type LaneName = keyof typeof LANES
@@ -36,17 +39,31 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
   select: 'select',
   findRegions: 'select',
   findParts: 'select',
+  timeClip: 'frames',
+  viewFrames: 'frames',
+  listen: 'frames',
+  findCuts: 'cuts',
+  takeStill: 'draft',
+  followMasks: 'draft',
+  draftFrame: 'draft',
+  draftClip: 'playback',
+  sendFrame: 'refine',
+  exportClip: 'export',
 }
 
 const WARMING = 'warming'
 
+/** A job's first argument. */
+type Subject = Scene | ReliefScene | ClipScene | Source
+
 /** Looks, recolour drafts and all but fine reliefs need no model. */
-function modelsFor(lane: LaneName, scene: Scene | ReliefScene): Model[] {
+function modelsFor(lane: LaneName, scene: Subject): Model[] {
   if (lane === 'select') return ['dinov2']
   if (lane === 'learn') return ['vgg16']
-  const isFinishing = lane === 'refine' || lane === 'export'
+  const isFinishing = lane === 'refine' || lane === 'export' || lane === 'playback'
   if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
-  return shownLayers(scene.photo).flatMap(({ kind, reference }): Model[] => {
+  if ('hash' in scene) return []
+  return shownLayers('clip' in scene ? scene.clip.photo : scene.photo).flatMap(({ kind, reference }): Model[] => {
     if (isLook(scene.sources[reference].name)) return []
     if (kind === 'warp') return [...MODELS]
     return kind === 'paint' || isFinishing ? ['vgg16'] : []
@@ -115,7 +132,7 @@ export class Dispatcher {
   }
 
   private async run(ticket: string, name: keyof Jobs, given: unknown[]): Promise<unknown> {
-    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[Scene | ReliefScene | Model]>)(...given)
+    const args = await (this.checks[name] as (...args: unknown[]) => Promise<[Subject | Model]>)(...given)
     // Refining need not wait behind a download that only selecting needs.
     const lane = args[0] === 'dinov2' ? 'select' : LANE_OF[name]
     const setup = await this.setupOf(lane)

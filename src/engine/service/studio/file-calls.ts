@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { SAMPLES, type Coverage, type FileCalls, type Work } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { Id, Project, Source, Sources } from '../../../shared/project'
+import { Id, Project, Sources, type Source } from '../../../shared/project'
 import { titleOf } from '../../../shared/titles'
 import { divide, REGION_SIDE } from '../../imaging/coverage'
 import { withinSide } from '../../imaging/image'
@@ -33,13 +33,17 @@ function sourceCalls({
   launch,
   assets,
   guard,
-}: Context): Calls<'linkSource' | 'embedSource' | 'embedSample' | 'findSources'> {
+}: Context): Calls<'linkSource' | 'embedSource' | 'copySource' | 'embedSample' | 'findSources'> {
   return {
     async linkSource(path) {
       await guard.check('read', path)
       return assets.link(path)
     },
     embedSource: (name, contents) => assets.embed(name, Buffer.from(contents)),
+    async copySource(path) {
+      await guard.check('read', path)
+      return assets.embed(path, await readInput(path))
+    },
     async embedSample(name) {
       const file = z.enum(Object.values(SAMPLES).flat()).parse(name)
       return assets.embed(file, await readInput(join(launch.dist, '../resources/samples', file)))
@@ -107,8 +111,9 @@ function projectCalls({
       const project = Project.parse(given)
       await guard.check('write', path)
       if (project.withSources) await guard.check('read', ...linksOf(project.sources))
-      await saveProject(path, project, assets)
+      const linked = await saveProject(path, project, assets)
       await addRecent(path)
+      return linked
     },
     async recover(id) {
       const other = await abandoned(id)
@@ -125,11 +130,7 @@ function projectCalls({
 }
 
 function lookCalls({ assets, guard }: Context): Calls<'listLooks' | 'shelveLook' | 'shareLook' | 'removeLook'> {
-  const contentsOf = async (given: Source): Promise<Buffer> => {
-    const source = Source.parse(given)
-    await guard.check('read', ...linksOf({ source }))
-    return assets.contentsOf(source)
-  }
+  const contentsOf = async (given: Source): Promise<Buffer> => assets.contentsOf(await guard.source(given))
   return {
     async listLooks() {
       const looks = await shelvedLooks()

@@ -3,8 +3,8 @@ import type { BirpcReturn } from 'birpc'
 import { z } from 'zod'
 import type { Access } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { shownReliefSources, shownSources } from '../../../shared/layers'
-import { ReliefScene, Scene } from '../../../shared/project'
+import { shownClipSources, shownReliefSources, shownSources } from '../../../shared/layers'
+import { ClipScene, ReliefScene, Scene, Source } from '../../../shared/project'
 import type { Keeper } from './grants'
 
 const Side = z
@@ -30,6 +30,18 @@ export class Guard {
     const { photo, sources } = Scene.parse(given)
     await this.check('read', ...shownSources(photo).flatMap((id) => sources[id].path ?? []))
     return { photo, sources }
+  }
+
+  async source(given: Source): Promise<Source> {
+    const source = Source.parse(given)
+    if (source.path !== undefined) await this.check('read', source.path)
+    return source
+  }
+
+  async clipScene(given: ClipScene): Promise<ClipScene> {
+    const { clip, sources } = ClipScene.parse(given)
+    await this.check('read', ...shownClipSources(clip).flatMap((id) => sources[id].path ?? []))
+    return { clip, sources }
   }
 
   async reliefScene(given: ReliefScene): Promise<ReliefScene> {

@@ -10,15 +10,19 @@ import {
   type Jobs,
   type Selectable,
 } from '../../../shared/api'
+import { CLIP_ASPECTS, MOST_DRAFT_FRAMES } from '../../../shared/clips'
 import { LEARN } from '../../../shared/looks'
 import { EXPORT } from '../../../shared/parameters'
-import { settingsSchema } from '../../../shared/project'
+import { Frame, settingsSchema } from '../../../shared/project'
 import { Size, type Guard } from './guard'
 
 const Offset = z.int().nonnegative()
 const View = z.object({ size: Size, area: Size.extend({ left: Offset, top: Offset }) })
 const Click = z.object({ x: z.number(), y: z.number(), adds: z.boolean() })
 const Titles = z.object({ name: z.string(), credit: z.string() })
+const Span = z
+  .object({ start: Frame, end: Frame })
+  .refine(({ start, end }) => start < end && end - start <= MOST_DRAFT_FRAMES)
 const Aspect = z.enum(RELIEF_ASPECTS)
 
 export type Checks = { [Name in keyof Jobs]: (...args: Parameters<Jobs[Name]>) => Promise<Parameters<Jobs[Name]>> }
@@ -50,6 +54,24 @@ export function checksWith(guard: Guard): Checks {
       await guard.check('write', path)
       return [await guard.reliefScene(scene), path, z.enum(RELIEF_PRODUCTS).parse(product)]
     },
+    timeClip: async (clip) => [await guard.source(clip)],
+    findCuts: async (clip) => [await guard.source(clip)],
+    viewFrames: async (clip, aspect, span) => [
+      await guard.source(clip),
+      z.enum(CLIP_ASPECTS).parse(aspect),
+      Span.parse(span),
+    ],
+    listen: async (clip, piece) => [await guard.source(clip), Offset.parse(piece)],
+    takeStill: async (clip, frame) => [await guard.source(clip), Frame.parse(frame)],
+    followMasks: async (scene, frame) => [await guard.clipScene(scene), Frame.parse(frame)],
+    draftFrame: async (scene, frame) => [await guard.clipScene(scene), Frame.parse(frame)],
+    draftClip: async (scene, span) => [await guard.clipScene(scene), Span.parse(span)],
+    async sendFrame(scene, path) {
+      await guard.check('write', path)
+      await guard.grant('read', [path])
+      return [await guard.scene(scene), path]
+    },
+    exportClip: async (scene, to) => [await guard.clipScene(scene), await destination(to)],
     learn: async (exemplar, photos, lesson) => [
       await guard.scene(exemplar),
       await Promise.all(photos.map((photo) => guard.scene(photo))),

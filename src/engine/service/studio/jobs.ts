@@ -1,9 +1,8 @@
 /** What a lane does for each kind of job. */
 import { existsSync } from 'node:fs'
-import { join, parse } from 'node:path'
 import type { Destination, Drawing, Jobs } from '../../../shared/api'
+import { EXPORT, settingsFrom } from '../../../shared/parameters'
 import type { Scene } from '../../../shared/project'
-import { fileNameOf } from '../../../shared/titles'
 import { wholeOf } from '../../imaging/image'
 import { checkOutputs } from '../../media/files'
 import { sheetOf } from '../../media/sheets'
@@ -13,23 +12,24 @@ import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
 import { portionKey, type Rendering, type Workshop } from '../project/rendering'
 import { fetchModels } from '../status'
+import { clipJobsIn } from './clip-jobs'
+import { clipViewJobsIn } from './clip-view-jobs'
+import { freePath } from './free-path'
 import { learnJobIn } from './learn-job'
 import { reliefJobsIn } from './relief-jobs'
 import { selectJobsIn } from './select-jobs'
 
-/** In a folder, nothing is replaced: the name takes a number instead. */
 function pathFor({ photo, sources }: Scene, destination: Destination): string {
   if ('path' in destination) return destination.path
-  const { name } = parse(fileNameOf(sources[photo.source].name))
-  for (let count = 1; ; count++) {
-    const path = join(destination.folder, `${name}${count > 1 ? ` ${count}` : ''}.${destination.extension}`)
-    if (!existsSync(path) && !linksOf(sources).includes(path)) return path
-  }
+  const isTaken = (path: string): boolean => existsSync(path) || linksOf(sources).includes(path)
+  return freePath(destination.folder, sources[photo.source].name, `.${destination.extension}`, isTaken)
 }
 
 export function jobsIn(workshop: Workshop): Jobs {
   const unwatched = { ...workshop, observerOf: undefined }
-  return {
+  const jobs: Jobs = {
+    ...clipViewJobsIn(workshop),
+    ...clipJobsIn(unwatched),
     ...reliefJobsIn(workshop),
     ...selectJobsIn(workshop),
     ...learnJobIn(workshop),
@@ -71,5 +71,8 @@ export function jobsIn(workshop: Workshop): Jobs {
       await workshop.results.prune()
       return path
     },
+
+    sendFrame: (scene, path) => jobs.export(scene, { path }, settingsFrom(EXPORT)),
   }
+  return jobs
 }

@@ -1,0 +1,36 @@
+/** Parts of a project as files of their own, which a clip's render needs. They are named by their contents, in the cache. */
+import { existsSync } from 'node:fs'
+import { utimes } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Source } from '../../../shared/project'
+import { checksumOf, stampOf } from '../../media/clip-files'
+import { writeOutput } from '../../media/files'
+import { cacheFolder } from '../../nn/cache'
+import { changedError } from './assets'
+import type { Workshop } from './rendering'
+import { keyOf, pruneFolder } from './results'
+
+const DISK_BYTES = 1e9
+/** A render goes on from where it stopped only if its inputs bear the same date, even when they had to be written again. */
+const DATE = new Date('2020-01-01T00:00Z')
+
+export async function stash(name: string, write: (path: string) => Promise<unknown>): Promise<string> {
+  const folder = join(cacheFolder(), 'clips')
+  const path = join(folder, name)
+  if (!existsSync(path)) await pruneFolder(folder, DISK_BYTES).then(() => write(path))
+  await utimes(path, new Date(), DATE)
+  return path
+}
+
+export const stashSource = (source: Source, { assets }: Workshop): Promise<string> =>
+  stash(source.hash, async (path) => writeOutput(path, await assets.contentsOf(source), false))
+
+/** A linked clip is read where it lies, once it is known to be unchanged. */
+export async function clipPath(source: Source, workshop: Workshop): Promise<string> {
+  const { path } = source
+  if (path === undefined) return stashSource(source, workshop)
+  const key = keyOf('checksum', await stampOf(path))
+  const { hash } = await workshop.results.keep(key, async () => ({ hash: await checksumOf(path) }))
+  if (hash !== source.hash) throw changedError(source)
+  return path
+}

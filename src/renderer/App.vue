@@ -18,11 +18,13 @@ import ShortcutSheet from './shell/ShortcutSheet.vue'
 import StatusBanners from './shell/StatusBanners.vue'
 import TopBar from './shell/TopBar.vue'
 import WelcomeScreen from './shell/WelcomeScreen.vue'
+import { useClip } from './video/clip'
+import VideoWorkspace from './video/VideoWorkspace.vue'
 
 // It brings three.js, which the other workspaces need not wait for.
 const ReliefWorkspace = defineAsyncComponent(() => import('./relief/ReliefWorkspace.vue'))
 
-const [files, selection, design, dialogs] = [useFiles(), useSelection(), useDesign(), useDialogs()]
+const [files, selection, design, video, dialogs] = [useFiles(), useSelection(), useDesign(), useClip(), useDialogs()]
 const menus = computed(menusNow)
 useHost(menus)
 void files.start().then((opening) => receive(opening ? [opening] : []))
@@ -35,7 +37,8 @@ void files.start().then((opening) => receive(opening ? [opening] : []))
       <main class="column grow">
         <StatusBanners />
         <template v-if="files.started && lineState !== 'replaced'">
-          <PhotoWorkspace v-if="selection.scene" :scene="selection.scene" />
+          <VideoWorkspace v-if="selection.scene && video.clip" :scene="selection.scene" :clip="video.clip" />
+          <PhotoWorkspace v-else-if="selection.scene" :scene="selection.scene" />
           <ReliefWorkspace v-else-if="design.scene" :scene="design.scene" />
           <WelcomeScreen v-else />
           <DropTargets />

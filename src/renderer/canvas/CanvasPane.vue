@@ -43,8 +43,11 @@ const boxStyle = computed(() => {
 
 const STEP = 80
 
-function nudge({ key }: KeyboardEvent): void {
-  if (key in ARROWS) props.viewport.panBy(-STEP * ARROWS[key][0], -STEP * ARROWS[key][1])
+/** A picture that fits has nowhere to go, and leaves the arrows to the workspace. */
+function nudge(event: KeyboardEvent): void {
+  if (!(event.key in ARROWS) || props.viewport.fitted) return
+  event.stopPropagation()
+  props.viewport.panBy(-STEP * ARROWS[event.key][0], -STEP * ARROWS[event.key][1])
 }
 </script>
 

@@ -10,7 +10,8 @@ import ZoomControls from './ZoomControls.vue'
 defineProps<{
   name: string
   size?: string
-  preview: { stage?: Stage; drawing: boolean; progress?: Progress; error?: string; failure?: string; retry(): void }
+  /** Without one, the `state` slot says what is shown. */
+  preview?: { stage?: Stage; drawing: boolean; progress?: Progress; error?: string; failure?: string; retry(): void }
 }>()
 </script>
 
@@ -18,8 +19,9 @@ defineProps<{
   <div class="status row">
     <span class="muted clipped name">{{ name }}</span>
     <span v-if="size" class="muted figures">{{ size }}</span>
-    <span class="grow row state" :data-stage="preview.stage" :data-drawing="preview.drawing">
-      <template v-if="preview.failure">
+    <span class="grow row state" :data-stage="preview?.stage" :data-drawing="preview?.drawing">
+      <slot v-if="!preview" name="state" />
+      <template v-else-if="preview.failure">
         <CircleAlert class="danger" /><span class="clipped" role="alert" :title="preview.failure">{{
           preview.failure
         }}</span>

@@ -12,6 +12,8 @@ export interface Focus {
   layer?: string
   /** In the Relief workspace, and only there: a layer of detail, or the target. */
   detail?: string
+  /** In the Video workspace, where the photo is the clip's. */
+  video?: boolean
 }
 
 interface Step {
@@ -57,7 +59,8 @@ export const useDocument = defineStore('document', () => {
     saved.value = opened.unsaved ? undefined : opened.project
     brokenLinks.value = new Set(opened.missing.map((id) => linkOf(opened.project.sources[id])))
     ;[path.value, past.value, future.value] = [opened.path, [], []]
-    focus.value = opened.project.relief && opened.project.photos.length === 0 ? { detail: NO_LAYER } : {}
+    const { photos, clip, relief } = opened.project
+    focus.value = photos.length > 0 ? {} : clip ? { video: true } : relief ? { detail: NO_LAYER } : {}
   }
 
   function markSaved(version: Project, at: string): void {

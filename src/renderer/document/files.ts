@@ -3,6 +3,7 @@ import { watchDebounced } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { ref, shallowRef } from 'vue'
 import type { Recovery, Work } from '../../shared/api'
+import { MOST_PACKED_CLIP_BYTES } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
 import { engine } from '../link/connection'
 import { useMasks } from '../masks/masks'
@@ -71,11 +72,15 @@ export const useFiles = defineStore('files', () => {
         : await dialogs.choose({ access: 'write', title: 'Save project', action: 'Save', kind: PROJECTS, suggestion })
     if (!path) return false
     const project = document.committed
-    await during(
+    const linked = await during(
       'Saving',
       masks.stored().then(() => engine.saveProject(path, project)),
     )
     document.markSaved(project, path)
+    if (linked)
+      useNotices().note(
+        `${linked} is not packed: a folder, or a clip of over ${MOST_PACKED_CLIP_BYTES / 1e6} MB, stays linked. Keep it with the project`,
+      )
     await refresh()
     return true
   }

@@ -3,7 +3,8 @@ import { hasExtension } from '../../shared/bridge'
 import { sourcesInUse } from '../../shared/layers'
 import type { Project, Source } from '../../shared/project'
 import { engine } from '../link/connection'
-import { MESHES, PICTURES, useDialogs } from '../shell/dialogs'
+import { CLIPS, MESHES, PICTURES, useDialogs } from '../shell/dialogs'
+import { refitting } from '../video/intake'
 import { useDocument } from './document'
 import { useFiles } from './files'
 
@@ -37,8 +38,8 @@ export function dropUnused(project: Project): void {
 /** The other missing files are looked for beside the one that is chosen. */
 export async function relink(id: string): Promise<void> {
   const document = useDocument()
-  const { sources } = document.committed
-  const [{ name }, others] = [
+  const { sources, clip } = document.committed
+  const [{ name, folder }, others] = [
     sources[id],
     Object.fromEntries(document.work.missing.map((other) => [other, sources[other]])),
   ]
@@ -46,10 +47,19 @@ export async function relink(id: string): Promise<void> {
     access: 'read',
     title: `Find ${name}`,
     action: 'Relink',
-    kind: isMesh(name) ? MESHES : PICTURES,
+    folder,
+    kind: folder ? undefined : id === clip?.source ? CLIPS : isMesh(name) ? MESHES : PICTURES,
   })
   if (!path) return
-  const found = { ...(await useFiles().during('Looking', engine.findSources(others, path))), [id]: await read(path) }
-  document.edit('Relink', (project) => Object.assign(project.sources, found))
+  const [beside, source] = await useFiles().during(
+    'Looking',
+    Promise.all([engine.findSources(others, path), read(path)]),
+  )
+  const found = { ...beside, [id]: source }
+  const refit = id === clip?.source && source.hash !== sources[id].hash ? await refitting(source) : undefined
+  document.edit('Relink', (project) => {
+    Object.assign(project.sources, found)
+    refit?.(project)
+  })
   Object.values(found).forEach(document.mend)
 }

@@ -26,7 +26,7 @@ export const useLooks = defineStore('looks', () => {
   /** The project takes its own copy, so it stays whole whatever becomes of the shelf. */
   async function use({ source, photographic }: ShelvedLook): Promise<void> {
     const own = await engine.linkSource(source.path as string)
-    selection.enter(photographic ? 'recolour' : 'paint')
+    selection.takeUp(photographic ? 'recolour' : 'paint')
     let id = ''
     document.change((project) => (id = enter(project, own)))
     useReference(id)

@@ -9,12 +9,13 @@ import ChoiceField from '../ui/ChoiceField.vue'
 import CommandButton from '../ui/CommandButton.vue'
 import PanelSection from '../ui/PanelSection.vue'
 import RangeField from '../ui/RangeField.vue'
-import { LAYER_COMMANDS } from './commands'
+import { LAYER_COMMANDS, takesWarps } from './commands'
 import { photoStack } from './layer-edits'
 import SceneThumbnail from './SceneThumbnail.vue'
 import { plainScene, useSelection } from './selection'
 
-defineProps<{ scene: Scene }>()
+/** `base` names what lies under the layers. */
+const { base = 'Photo' } = defineProps<{ scene: Scene; base?: string }>()
 const [document, selection, stack] = [useDocument(), useSelection(), computed(photoStack)]
 const { newRecolour, newPaint, newWarp, duplicate, remove } = LAYER_COMMANDS
 const ICONS = { recolour: Palette, paint: Paintbrush, warp: Spline }
@@ -24,7 +25,7 @@ const ICONS = { recolour: Palette, paint: Paintbrush, warp: Spline }
   <PanelSection title="Layers">
     <template #actions>
       <CommandButton
-        v-for="command in [newRecolour, newPaint, newWarp, duplicate, remove]"
+        v-for="command in [newRecolour, newPaint, ...(takesWarps() ? [newWarp] : []), duplicate, remove]"
         :key="command.label"
         :command
       />
@@ -36,7 +37,7 @@ const ICONS = { recolour: Palette, paint: Paintbrush, warp: Spline }
         <span class="clipped grow">{{ layer.name }}</span>
         <component :is="ICONS[layer.kind]" class="muted small" />
       </template>
-      <template #base><SceneThumbnail :scene="plainScene(scene.photo.source, scene.sources)" />Photo</template>
+      <template #base><SceneThumbnail :scene="plainScene(scene.photo.source, scene.sources)" />{{ base }}</template>
     </LayerList>
     <template v-if="selection.layer">
       <ChoiceField

@@ -7,23 +7,23 @@ import type { Scene } from '../../shared/project'
 import CanvasPane from '../canvas/CanvasPane.vue'
 import PaneMessage from '../canvas/PaneMessage.vue'
 import { usePanes } from '../canvas/panes'
-import SheetCanvas from '../canvas/SheetCanvas.vue'
 import SplitHandle from '../canvas/SplitHandle.vue'
-import { placeOf } from '../canvas/views'
 import MaskOverlay from '../masks/MaskOverlay.vue'
 import { usePainting } from '../masks/painting'
 import { LABEL_COLOURS, type Wash } from '../masks/wash'
+import BarePhoto from './BarePhoto.vue'
 import { maskKey, ownPaintable, regionPaintable, regionWashes } from './paintables'
 import PlateCanvas from './PlateCanvas.vue'
 import { usePreview } from './preview'
 import { canvasOf, underlying, useSelection } from './selection'
 
-const { scene } = defineProps<{ scene: Scene }>()
+/** While it is `away`, the `before` and `after` slots show another picture, which cannot be painted on. */
+const { scene, away } = defineProps<{ scene: Scene; label?: string; away?: boolean }>()
 const [selection, preview, panes, painting] = [useSelection(), usePreview(), usePanes(), usePainting()]
 
 const paintable = computed(() => {
   const { layer, target } = selection
-  if (!layer || target === 'pins' || selection.shaping) return undefined
+  if (!layer || away || target === 'pins' || selection.shaping) return undefined
   return typeof target === 'number'
     ? regionPaintable(scene, layer, target, 'photo')
     : ownPaintable(scene, layer, target)
@@ -32,7 +32,7 @@ const paintable = computed(() => {
 /** Regions and protection cannot be seen in the result, so they are washed in while a tool that paints is in hand. */
 const washes = computed<Wash[]>(() => {
   const { layer, target } = selection
-  if (!layer || selection.shaping || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
+  if (!layer || away || selection.shaping || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
   if (typeof target === 'number') return regionWashes(layer, 'photo')
   const key = maskKey(layer, target)
   return [
@@ -56,8 +56,15 @@ const clip = computed(() => {
 </script>
 
 <template>
-  <CanvasPane :label="selection.shaping ? 'Result' : 'Photo'" main :viewport="preview.viewport" :paintable :guide>
-    <div v-if="preview.plates.length > 0" class="plates" :class="{ stale: preview.error }">
+  <CanvasPane
+    :label="label ?? (selection.shaping ? 'Result' : 'Photo')"
+    main
+    :viewport="preview.viewport"
+    :paintable
+    :guide
+  >
+    <slot v-if="away" name="after" />
+    <div v-else-if="preview.plates.length > 0" class="plates" :class="{ stale: preview.error }">
       <PlateCanvas
         :plate="preview.plates[0]"
         :photo="selection.photo ?? scene.photo"
@@ -73,13 +80,8 @@ const clip = computed(() => {
       />
     </div>
     <div v-if="panes.split !== undefined" class="plates" :style="{ clipPath: clip }">
-      <SheetCanvas
-        v-for="(plate, index) in preview.plates"
-        :key="index"
-        class="sharp"
-        :sheet="plate.photo"
-        :style="placeOf(plate.view)"
-      />
+      <slot v-if="away" name="before" />
+      <BarePhoto v-else />
     </div>
     <MaskOverlay v-if="washes.length > 0" :washes :size="withinSide(canvasOf(scene), REGION_SIDE)" />
     <template #over>
@@ -88,7 +90,7 @@ const clip = computed(() => {
       <PaneMessage
         :needs="shownSources(scene.photo)"
         :error="preview.error"
-        :empty="preview.plates.length === 0"
+        :empty="!away && preview.plates.length === 0"
         @retry="preview.retry"
       />
     </template>

@@ -1,6 +1,5 @@
 <!-- Recolour and Paint. They share one stack of layers, and differ in the kind of layer that is in hand. -->
 <script setup lang="ts">
-import { computed } from 'vue'
 import type { ShownLayer } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { VIEW_COMMANDS } from '../canvas/panes'
@@ -15,46 +14,32 @@ import FilmStrip from './FilmStrip.vue'
 import LayerSettings from './LayerSettings.vue'
 import LayerStack from './LayerStack.vue'
 import MaskList from './MaskList.vue'
-import { regionPaintable, regionWashes } from './paintables'
 import PhotoPane from './PhotoPane.vue'
-import PicturePane from './PicturePane.vue'
 import { usePreview } from './preview'
 import ReferenceShelf from './ReferenceShelf.vue'
+import RegionPane from './RegionPane.vue'
 import { canvasOf, useSelection } from './selection'
 import WarpPanes from './WarpPanes.vue'
 import ToneHistogram from './ToneHistogram.vue'
 
 const { scene } = defineProps<{ scene: Scene }>()
 const [selection, preview, dialogs] = [useSelection(), usePreview(), useDialogs()]
-const region = computed(() =>
-  selection.layer?.reference ? selection.layer.regions.find(({ label }) => label === selection.target) : undefined,
-)
-const reference = computed(() => {
-  if (!region.value || !selection.layer?.reference) return undefined
-  const paintable = regionPaintable(scene, selection.layer, region.value.label, 'reference')
-  return { scene: paintable.picture as Scene, paintable, washes: regionWashes(selection.layer, 'reference') }
-})
 </script>
 
 <template>
   <div class="workspace">
-    <ReferenceShelf v-show="!region && !selection.shaping" :scene />
+    <ReferenceShelf v-show="!selection.region && !selection.shaping" :scene />
     <div class="column grow">
       <ToolOptions />
       <div class="stage grow">
         <ToolRail />
         <PhotoPane :scene>
-          <span v-if="region" class="badge caption">Paint “{{ region.name }}” on the photo…</span>
+          <span v-if="selection.region" class="badge caption">Paint “{{ selection.region.name }}” on the photo…</span>
           <span v-else-if="!selection.layer?.reference && preview.plates.length > 0" class="badge caption"
             >Choose a reference on the left to {{ selection.layer?.kind ?? selection.kind }} this photo</span
           >
         </PhotoPane>
-        <PicturePane v-if="region && reference" class="second" label="Reference" v-bind="reference">
-          <span class="badge caption">…and its match on the reference</span>
-          <button class="button done" @pointerdown.stop @click="selection.select(undefined, selection.layer?.id)">
-            Done
-          </button>
-        </PicturePane>
+        <RegionPane :scene />
         <WarpPanes v-if="selection.shaping" class="second" :scene :layer="selection.layer as ShownLayer" />
       </div>
       <StatusLine

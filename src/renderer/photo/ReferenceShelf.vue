@@ -30,6 +30,7 @@ const noun = computed(() =>
       <button class="tab" :aria-pressed="looks.shown" @click="looks.shown = true">Looks</button>
       <CommandButton :command="looks.shown ? PHOTO_COMMANDS.importLooks : PHOTO_COMMANDS.addReferences" />
     </div>
+    <slot />
     <template v-if="looks.shown">
       <ul class="column">
         <ShelfCard

@@ -1,7 +1,7 @@
 /** The commands of the Recolour and Paint workspaces. */
 import { CopyCheck, FolderOutput, ImageMinus, ImagePlus, Paintbrush, Palette, Plus, Spline } from '@lucide/vue'
 import { shallowRef } from 'vue'
-import { pinsOf, protectionOf, sourcesOf, type ShownLayer } from '../../shared/layers'
+import { paintedOn, photosOf, pinsOf, sourcesOf, type ShownLayer } from '../../shared/layers'
 import type { Photo, Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
 import { relink } from '../document/sources'
@@ -18,6 +18,8 @@ import { useSelection } from './selection'
 const copied = shallowRef<Scene>()
 const photos = (): Photo[] => useDocument().committed.photos
 
+export const takesWarps = (): boolean => !useDocument().focus.video
+
 type Described = Omit<Command, 'run'>
 
 const onPhoto = (command: Described, run: (scene: Scene) => unknown): Command => ({
@@ -28,10 +30,7 @@ const onPhoto = (command: Described, run: (scene: Scene) => unknown): Command =>
 
 /** Replaces the layers of `targets`. Masks were painted for one photo, so the user says whether they suit the others. */
 async function giveLayers({ photo, sources }: Scene, targets: readonly Photo[], label: string): Promise<void> {
-  const isMasked = photo.layers.some(
-    (layer) =>
-      layer.mask ?? protectionOf(layer) ?? (pinsOf(layer).length > 0 || layer.regions.some(({ onPhoto }) => onPhoto)),
-  )
+  const isMasked = paintedOn(photo).length > 0 || photo.layers.some((layer) => pinsOf(layer).length > 0)
   const question = {
     title: 'Copy the masks too?',
     detail:
@@ -41,13 +40,14 @@ async function giveLayers({ photo, sources }: Scene, targets: readonly Photo[], 
     ? await useDialogs().ask({ ...question, answers: ['Settings only', 'With masks'] })
     : 'Settings only'
   if (!answer) return
+  const layers = photo.layers.filter(({ kind }) => kind !== 'warp' || takesWarps())
   useSelection().changePhoto((_, project) => {
-    for (const id of sourcesOf(photo))
-      if (id !== photo.source || photo.layers.some(({ reference }) => reference === id))
-        project.sources[id] ??= sources[id]
-    for (const target of project.photos)
-      if (targets.some(({ id }) => id === target.id)) target.layers = copiesOf(photo.layers, answer === 'With masks')
+    for (const id of sourcesOf({ ...photo, layers }))
+      if (id !== photo.source || layers.some(({ reference }) => reference === id)) project.sources[id] ??= sources[id]
+    for (const target of photosOf(project))
+      if (targets.some(({ id }) => id === target.id)) target.layers = copiesOf(layers, answer === 'With masks')
   }, label)
+  if (layers.length < photo.layers.length) useNotices().note('A clip takes no warp layers, so they were left out')
   if (targets.length > 1) useNotices().note(`Copied the layers to ${targets.length} photos`)
 }
 
@@ -105,7 +105,13 @@ export const LAYER_COMMANDS = {
     enabled: canAdd,
     run: () => addLayer('paint'),
   },
-  newWarp: { label: 'New warp layer', keys: 'Shift+W', icon: Spline, enabled: canAdd, run: addWarp },
+  newWarp: {
+    label: 'New warp layer',
+    keys: 'Shift+W',
+    icon: Spline,
+    enabled: () => canAdd() && takesWarps(),
+    run: addWarp,
+  },
   learn: { label: 'Learn a look…', keys: 'Shift+L', enabled: hasExemplar, run: () => (useDialogs().sheet = 'learn') },
   newRegion: { label: 'Match a region', keys: 'R', enabled: () => freeLabel() !== undefined, run: addRegion },
   findRegions: onPhoto({ label: 'Find regions', keys: 'A', enabled: hasExemplar }, (scene) =>

@@ -1,5 +1,5 @@
 /** Changes to the selected photo's stack. Each is one step of history. */
-import { newLayer } from '../../shared/layers'
+import { newLayer, withMasks } from '../../shared/layers'
 import type { Layer, Region } from '../../shared/project'
 import { capitalised, stemOf } from '../../shared/titles'
 import { NO_LAYER, useDocument } from '../document/document'
@@ -93,15 +93,10 @@ export function addRegion(): void {
 }
 
 /** Copies for another photo. What was painted on the references suits any photo, and is always kept. */
-export function copiesOf(layers: readonly Layer[], withMasks: boolean): Layer[] {
+export function copiesOf(layers: readonly Layer[], masked: boolean): Layer[] {
   return layers.map((layer) => ({
-    ...layer,
+    ...(masked ? layer : withMasks(layer, {})),
+    ...(!masked && layer.kind === 'warp' && { pins: {} }),
     id: crypto.randomUUID(),
-    ...(!withMasks && {
-      mask: undefined,
-      protect: undefined,
-      ...(layer.kind === 'warp' && { pins: {} }),
-      regions: layer.regions.map((region) => ({ ...region, onPhoto: undefined })),
-    }),
   }))
 }

@@ -39,8 +39,8 @@ export const takerOf = ({ name }: Source, layer?: Layer): Layer | undefined =>
 
 export const useSelection = defineStore('selection', () => {
   const document = useDocument()
-  const photoIn = ({ photos }: Project): Photo | undefined =>
-    photos.find(({ id }) => id === document.focus.photo) ?? photos.at(0)
+  const photoIn = ({ photos, clip }: Project): Photo | undefined =>
+    document.focus.video ? clip?.photo : (photos.find(({ id }) => id === document.focus.photo) ?? photos.at(0))
   const layerIn = (photo?: Photo): Layer | undefined =>
     document.focus.layer === NO_LAYER
       ? undefined
@@ -82,25 +82,36 @@ export const useSelection = defineStore('selection', () => {
     return own.includes(wanted.value) && !wearsLook.value ? wanted.value : 'mask'
   })
 
+  /** The region that is being painted, on the photo and on the reference beside it. */
+  const region = computed(() =>
+    layer.value?.reference ? layer.value.regions.find(({ label }) => label === target.value) : undefined,
+  )
+
   /** Whether a warp's two pictures are in sight, for its pins or for what it holds still. */
   const shaping = computed(
     () => layer.value?.kind === 'warp' && Boolean(layer.value.reference) && target.value !== 'mask',
   )
 
   function select(photoId = photo.value?.id, layerId?: string, aim: Target = 'mask'): void {
-    ;[document.focus, wanted.value] = [{ photo: photoId, layer: layerId }, aim]
+    const video = document.focus.video && photoId === photo.value?.id
+    ;[document.focus, wanted.value] = [{ photo: photoId, layer: layerId, video }, aim]
   }
 
-  function enter(workspace: Workspace): void {
-    document.focus = { ...document.focus, detail: undefined }
+  /** Turns to the top layer of this kind, on the photo or the clip that is in hand. */
+  function takeUp(workspace: Workspace): void {
     if (!layer.value || workspaceOf(layer.value) !== workspace)
       select(undefined, photo.value?.layers.findLast((each) => workspaceOf(each) === workspace)?.id ?? NO_LAYER)
     kind.value = workspace
   }
 
+  function enter(workspace: Workspace): void {
+    document.focus = { ...document.focus, detail: undefined, video: false }
+    takeUp(workspace)
+  }
+
   /** These two change the project as part of a gesture, which is one step of history once it is given a `label`. */
   function changePhoto(recipe: (photo: Photo, project: Project) => unknown, label?: string): void {
-    document.focus = { photo: photo.value?.id, layer: layer.value?.id ?? document.focus.layer }
+    document.focus = { ...document.focus, photo: photo.value?.id, layer: layer.value?.id ?? document.focus.layer }
     document.change((project) => {
       const draft = photoIn(project)
       if (draft) recipe(draft, project)
@@ -121,8 +132,10 @@ export const useSelection = defineStore('selection', () => {
     wearsLook,
     kind,
     target,
+    region,
     shaping,
     select,
+    takeUp,
     enter,
     changePhoto,
     changeLayer,

@@ -27,7 +27,7 @@ export const useDesign = defineStore('design', () => {
   const layer = computed(() => relief.value?.layers.find(({ id }) => id === document.focus.detail))
 
   function select(id = NO_LAYER): void {
-    document.focus = { ...document.focus, detail: id }
+    document.focus = { ...document.focus, detail: id, video: false }
   }
 
   /** These change the project as part of a gesture, which is one step of history once it is given a `label`. */

@@ -7,7 +7,7 @@ let lastFolder: string | undefined
 import { ChevronRight, File, Folder } from '@lucide/vue'
 import { computed, ref, shallowRef } from 'vue'
 import type { Listing } from '../../shared/api'
-import { hasExtension, withExtension, type Choice } from '../../shared/bridge'
+import { hasExtension, wantsFolder, withExtension, type Choice } from '../../shared/bridge'
 import { messageOf } from '../../shared/errors'
 import { fileNameOf } from '../../shared/titles'
 import { engine } from '../link/connection'
@@ -21,11 +21,10 @@ const emit = defineEmits<{ answer: [paths: string[]] }>()
 const dialogs = useDialogs()
 const listing = shallowRef<Listing>()
 const [typed, error] = [ref(fileNameOf(choice.suggestion ?? '')), ref('')]
+const forFolder = wantsFolder(choice)
 const chosen = ref<string[]>([])
 const entries = computed(() =>
-  listing.value?.entries.filter(
-    ({ name, isFolder }) => isFolder || (choice.access !== 'folder' && hasExtension(name, choice)),
-  ),
+  listing.value?.entries.filter(({ name, isFolder }) => isFolder || (!forFolder && hasExtension(name, choice))),
 )
 
 async function visit(folder?: string): Promise<boolean> {
@@ -60,7 +59,7 @@ async function submit(): Promise<void> {
   const { folder, entries: all } = listing.value
   const answer = async (names: string[]): Promise<void> =>
     emit('answer', await engine.choose(choice.access, folder, names))
-  if (choice.access === 'folder') return answer([name])
+  if (forFolder) return answer([name])
   const subfolder = all.find((entry) => entry.isFolder && entry.name === name)
   if (subfolder || (place && !name)) {
     typed.value = ''
@@ -138,11 +137,13 @@ void visit(suggestedFolder || lastFolder).then((found) => found || visit())
             ? `${chosen.length} files`
             : choice.access === 'folder'
               ? 'This folder, or the name of a new one'
-              : 'Name or path'
+              : forFolder
+                ? 'This folder'
+                : 'Name or path'
         "
       />
       <button type="button" class="button" @click="emit('answer', [])">Cancel</button>
-      <button class="button primary" :disabled="choice.access !== 'folder' && !typed && chosen.length === 0">
+      <button class="button primary" :disabled="!forFolder && !typed && chosen.length === 0">
         {{ choice.action }}
       </button>
     </template>

@@ -33,6 +33,10 @@ const notices = useNotices()
   translate: -50%;
   pointer-events: none;
 }
+body:has(.timeline) .notices {
+  top: 128px;
+  bottom: auto;
+}
 .notice {
   display: flex;
   align-items: center;

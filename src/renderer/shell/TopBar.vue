@@ -8,6 +8,7 @@ import { useSelection } from '../photo/selection'
 import { useDesign } from '../relief/design'
 import CommandButton from '../ui/CommandButton.vue'
 import logo from '../ui/logo.svg'
+import { useClip } from '../video/clip'
 import type { CommandMenu } from './command'
 import MenuBar from './MenuBar.vue'
 import { REDO, UNDO, workspaceCommands } from './menus'
@@ -15,7 +16,7 @@ import { REDO, UNDO, workspaceCommands } from './menus'
 defineProps<{ menus: CommandMenu[] }>()
 const [document, files, selection] = [useDocument(), useFiles(), useSelection()]
 const WORKSPACES = { recolour: 'Recolour', paint: 'Paint' } as const
-const design = useDesign()
+const [design, video] = [useDesign(), useClip()]
 const exporting = computed(() => workspaceCommands().exporting[0])
 const inBrowser = !window.impasto
 </script>
@@ -30,16 +31,17 @@ const inBrowser = !window.impasto
       <button
         v-for="(name, kind) in WORKSPACES"
         :key="kind"
-        :aria-current="!design.isOpen && selection.kind === kind"
+        :aria-current="!design.isOpen && !video.isOpen && selection.kind === kind"
         @click="selection.enter(kind)"
       >
         {{ name }}
       </button>
+      <button :aria-current="video.isOpen" @click="video.open()">Video</button>
       <button :aria-current="design.isOpen" @click="design.isOpen || design.select()">Relief</button>
     </nav>
     <div class="row end">
       <span v-if="files.busy" class="row muted" role="status"><LoaderCircle class="spinning" />{{ files.busy }}</span>
-      <span v-else-if="selection.photo || document.project.relief" class="clipped"
+      <span v-else-if="document.project.photos[0] ?? document.project.clip ?? document.project.relief" class="clipped"
         >{{ document.title }}<span v-if="document.work.unsaved" class="muted"> · edited</span></span
       >
       <span class="history"><CommandButton :command="UNDO" /><CommandButton :command="REDO" /></span>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Box, FileImage, History, ImagePlus } from '@lucide/vue'
+import { Box, Clapperboard, FileImage, History, ImagePlus } from '@lucide/vue'
 import { computed } from 'vue'
 import dusk from '../../../resources/samples/dusk.jpg'
 import swirls from '../../../resources/samples/swirls.jpg'
@@ -10,9 +10,11 @@ import { startWithSamples } from '../photo/intake'
 import { RELIEF_COMMANDS } from '../relief/commands'
 import { useDesign } from '../relief/design'
 import medal from '../ui/medal.jpg'
+import { useClip } from '../video/clip'
+import { CLIP_COMMANDS } from '../video/commands'
 
 const files = useFiles()
-const design = useDesign()
+const [design, video] = [useDesign(), useClip()]
 const SAMPLES = [
   {
     title: 'Recolour',
@@ -27,9 +29,16 @@ const INVITATIONS = {
   photo: {
     icon: ImagePlus,
     title: 'Drop photos here to begin',
-    kinds: 'JPEG, PNG, TIFF, WebP, AVIF or HEIC.',
+    kinds: 'JPEG, PNG, TIFF, WebP, AVIF or HEIC, or a clip.',
     action: 'Choose photos…',
     command: PHOTO_COMMANDS.addPhotos,
+  },
+  clip: {
+    icon: Clapperboard,
+    title: 'Drop a clip here to begin',
+    kinds: 'MP4, MOV, WebM, MKV, GIF or most others.',
+    action: 'Choose clip…',
+    command: CLIP_COMMANDS.open,
   },
   relief: {
     icon: Box,
@@ -39,7 +48,7 @@ const INVITATIONS = {
     command: RELIEF_COMMANDS.target,
   },
 }
-const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : 'photo'])
+const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : video.isOpen ? 'clip' : 'photo'])
 </script>
 
 <template>
@@ -59,6 +68,9 @@ const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : 'photo'
         <p>{{ invitation.kinds }} Your files stay on this computer, and are never changed.</p>
         <div class="row choices">
           <button class="button primary large" @click="invitation.command.run()">{{ invitation.action }}</button>
+          <button v-if="video.isOpen" class="button large" @click="CLIP_COMMANDS.openFolder.run()">
+            Folder of frames…
+          </button>
           <button class="button large" @click="files.open()">Open project…</button>
         </div>
       </div>

@@ -1,15 +1,21 @@
 /** Files that are dropped, pasted, or handed over by the system. */
-import { Box, Fingerprint, Image, Palette } from '@lucide/vue'
+import { Box, Clapperboard, Diamond, Fingerprint, Image, Palette } from '@lucide/vue'
 import type { Component } from 'vue'
+import { isClipName, mayBeClip } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
 import { isLook } from '../../shared/looks'
+import { fileNameOf } from '../../shared/titles'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import { isMesh, nameOf, type Arrival } from '../document/sources'
 import { useLooks } from '../looks/shelf'
 import { addPictures } from '../photo/intake'
 import { useDesign } from '../relief/design'
+import { useClip } from '../video/clip'
+import { receiveClip } from '../video/intake'
+import { frameNamedIn, useKeys } from '../video/keys'
 import { useDialogs } from './dialogs'
+import { useNotices } from './notices'
 
 /** What a file can become. */
 export interface Role {
@@ -28,6 +34,18 @@ const PHOTO_ROLES: Role[] = [
   },
   { name: 'Photo', meaning: 'A photo takes a look.', icon: Image, take: (all) => addPictures('photo', all) },
 ]
+const KEY: Role = {
+  name: 'Key',
+  meaning: 'A key is a frame that you painted over.',
+  icon: Diamond,
+  take: (all) => useKeys().receive(all),
+}
+const CLIP: Role = {
+  name: 'Clip',
+  meaning: 'A clip takes a look.',
+  icon: Clapperboard,
+  take: ([first]) => receiveClip(first),
+}
 const RELIEF_ROLES: Role[] = [
   {
     name: 'Detail',
@@ -45,8 +63,17 @@ const RELIEF_ROLES: Role[] = [
 
 /** There is nothing to lend to until the workspace has its subject. */
 export function rolesIn(forRelief = useDesign().isOpen): Role[] {
-  const { relief, photos } = useDocument().project
+  const { relief, photos, clip } = useDocument().project
+  if (!forRelief && useClip().isOpen) return clip ? [PHOTO_ROLES[0], KEY, CLIP] : [CLIP]
   return forRelief ? RELIEF_ROLES.slice(relief ? 0 : 1) : PHOTO_ROLES.slice(photos.length > 0 ? 0 : 1)
+}
+
+/** Those that suit pictures or meshes of these names. */
+function rolesFor(names: string[]): Role[] {
+  const offered = rolesIn(useDesign().isOpen || names.some(isMesh))
+  if (offered.includes(KEY) && names.every((name) => frameNamedIn(name) !== undefined)) return [KEY]
+  const roles = offered.filter((role) => role !== CLIP || mayBeClip(names[0]))
+  return roles.length > 0 ? roles : PHOTO_ROLES.slice(1)
 }
 
 async function askRole(roles: Role[]): Promise<Role | undefined> {
@@ -64,16 +91,25 @@ export async function receive(given: readonly Arrival[], aimed?: Role): Promise<
       'A browser does not say where a dropped file is, and a project needs that to find its photos. Use File › Open project.',
     )
   const looks = given.filter((arrival) => isLook(nameOf(arrival)))
-  const arrivals = given.filter((arrival) => !looks.includes(arrival))
+  const clips = given.filter((arrival) => isClipName(nameOf(arrival)))
+  const arrivals = given.filter((arrival) => !looks.includes(arrival) && !clips.includes(arrival))
+  if (clips.length > 1) useNotices().note(`A project has one clip, so only ${fileNameOf(nameOf(clips[0]))} is opened`)
+  if (clips.length > 0) await receiveClip(clips[0])
   if (looks.length > 0) await useLooks().receive(looks)
   if (arrivals.length === 0) return
-  const roles = rolesIn(useDesign().isOpen || arrivals.map(nameOf).some(isMesh))
+  const roles = rolesFor(arrivals.map(nameOf))
   await (aimed && roles.includes(aimed) ? aimed : await askRole(roles))?.take(arrivals)
 }
 
 export async function receiveFiles(transfer: DataTransfer | null, aimed?: Role): Promise<void> {
   const files = [...(transfer?.files ?? [])]
+  const isFolder = transfer?.items[0]?.webkitGetAsEntry()?.isDirectory
   const paths = await window.impasto?.adopt(files)
+  if (isFolder && !paths?.[0])
+    throw new InputError(
+      'A browser does not say where a dropped folder is. In Video, use File › Open folder of frames.',
+    )
+  if (isFolder && paths) return receiveClip(paths[0])
   await receive(
     files.map((file, index) => paths?.[index] || file),
     aimed,

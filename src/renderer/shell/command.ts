@@ -2,6 +2,7 @@
 import { createKeybindingsHandler } from 'tinykeys'
 import type { Component } from 'vue'
 import type { Menu } from '../../shared/bridge'
+import { wasTabbedTo } from './reach'
 
 export interface Command {
   label: string
@@ -68,9 +69,16 @@ const CODES: Record<string, string> = {
 
 export const isTyping = (): boolean => document.activeElement?.matches('input[type=text], input[type=number]') ?? false
 
-/** A text field keeps its own keys, and a dialog or an open menu keeps all of them. */
+export const isCovered = (): boolean => Boolean(document.querySelector('dialog[open], [role=menu]'))
+
+const wantsArrows = (): boolean =>
+  Boolean(document.activeElement?.matches('input[type=range], select, [role=menubar] *')) ||
+  wasTabbedTo('input[type=radio]')
+
+/** A field keeps its own keys, and a dialog or an open menu keeps all of them. */
 function isTaken({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
-  if (document.querySelector('dialog[open], [role=menu]')) return true
+  if (isCovered()) return true
+  if (/^(Arrow|Home|End)/.test(key) && !ctrlKey && !metaKey && wantsArrows()) return true
   return isTyping() && !((ctrlKey || metaKey) && /^[soe]$/i.test(key))
 }
 

@@ -2,6 +2,7 @@
 import { defineStore } from 'pinia'
 import { shallowRef, type ShallowRef } from 'vue'
 import type { Choice, Question } from '../../shared/bridge'
+import { CLIP_EXTENSIONS } from '../../shared/clips'
 import { PICTURE_EXTENSIONS } from '../../shared/pictures'
 import { MESH_EXTENSIONS } from '../../shared/relief'
 
@@ -11,6 +12,7 @@ export const PICTURES = {
 }
 export const MESHES = { name: 'Meshes', extensions: [...MESH_EXTENSIONS] }
 export const SHAPES = { name: 'Meshes and pictures', extensions: [...MESHES.extensions, ...PICTURES.extensions] }
+export const CLIPS = { name: 'Clips', extensions: [...CLIP_EXTENSIONS, 'gif'] }
 export const LOOKS = { name: 'Impasto looks', extensions: ['look'] }
 export const PROJECTS = { name: 'Impasto projects', extensions: ['impasto'] }
 

@@ -8,6 +8,8 @@ import { MASK_MENU, TOOLS_MENU } from '../masks/commands'
 import { LAYER_MENU, PHOTO_COMMANDS, PHOTO_MENU } from '../photo/commands'
 import { DETAIL_MENU, RELIEF_COMMANDS } from '../relief/commands'
 import { useDesign } from '../relief/design'
+import { useClip } from '../video/clip'
+import { CLIP_COMMANDS, CLIP_MENU, PLAY_MENU } from '../video/commands'
 import type { Command, CommandMenu } from './command'
 import { useDialogs } from './dialogs'
 
@@ -31,11 +33,17 @@ export const REDO: Command = {
 
 /** What the open workspace adds to the menus. */
 export function workspaceCommands(): { adding: Command[]; exporting: Command[]; menus: CommandMenu[] } {
-  const [relief, photo] = [RELIEF_COMMANDS, PHOTO_COMMANDS]
+  const [relief, photo, clip] = [RELIEF_COMMANDS, PHOTO_COMMANDS, CLIP_COMMANDS]
+  if (useClip().isOpen)
+    return {
+      adding: [clip.open, clip.openFolder, photo.addReferences, photo.importLooks],
+      exporting: [clip.export],
+      menus: [CLIP_MENU, PLAY_MENU, LAYER_MENU],
+    }
   return useDesign().isOpen
     ? { adding: [relief.target, relief.detail], exporting: [relief.export], menus: [DETAIL_MENU] }
     : {
-        adding: [photo.addPhotos, photo.addReferences, photo.importLooks],
+        adding: [photo.addPhotos, photo.addReferences, photo.importLooks, clip.open],
         exporting: [photo.export, photo.exportAll],
         menus: [PHOTO_MENU, LAYER_MENU],
       }

@@ -157,6 +157,8 @@ export interface FileCalls {
   welcome(): Promise<Welcome>
   linkSource(path: string): Promise<Source>
   embedSource(name: string, contents: Uint8Array): Promise<Source>
+  linkClip(path: string): Promise<Source>
+  embedClip(name: string, contents: Uint8Array): Promise<Source>
   /** Embeds a file that is likely to be changed again. */
   copySource(path: string): Promise<Source>
   embedSample(name: SampleName): Promise<Source>

@@ -14,7 +14,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { indexClip } from '../../src/engine/media/clip'
 import { readSound } from '../../src/engine/media/read-sound'
 import { openProject, saveProject } from '../../src/engine/service/project/archive'
-import { Assets, linkSource } from '../../src/engine/service/project/assets'
+import { Assets, linkClip } from '../../src/engine/service/project/assets'
 import { masksAt } from '../../src/engine/service/project/clip-masks'
 import { pruneFolder, Results } from '../../src/engine/service/project/results'
 import { clipPath, stashSource } from '../../src/engine/service/project/stash'
@@ -57,7 +57,7 @@ test('a packed clip of version 3 renders as it did, and a linked one is never wr
 test('a large clip stays linked in a project that is saved with its sources', async () => {
   const { at, project, workshop } = await cuttingRoom()
   truncateSync(at('pan.mp4'), MOST_PACKED_CLIP_BYTES + 1)
-  project.sources[project.clip.source] = await linkSource(at('pan.mp4'))
+  project.sources[project.clip.source] = await linkClip(at('pan.mp4'))
   expect(await saveProject(at('packed.impasto'), { ...project, withSources: true }, workshop.assets)).toBe('pan.mp4')
   const opened = await openProject(at('packed.impasto'), workshop.assets)
   expect(opened.missing).toEqual([])

@@ -88,7 +88,7 @@ test('only files that the user chose are read or written', async () => {
   const refused = (call) => expect(call).rejects.toThrow('was not chosen')
   await engine.keepMask(mask, { width: 1, height: 1, samples: Uint8Array.of(255) })
 
-  for (const name of ['linkSource', 'copySource', 'openProject', 'importMask', 'importRegions'])
+  for (const name of ['linkSource', 'linkClip', 'copySource', 'openProject', 'importMask', 'importRegions'])
     await refused(engine[name](at('noon.png')))
   await refused(engine.findSources(sources, at('noon.png')))
   await refused(engine.run('1', 'draw', scene, wholeOf(SIZE), []))

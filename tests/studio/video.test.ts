@@ -161,6 +161,17 @@ test('a bad clip loses nothing, and one that has moved is relinked after a crash
   const first = await start(context)
   await first.artist.button('Video').click()
   await see(first.page.getByText('Drop a clip here')).toBeVisible()
+  const dataTransfer = await first.page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer()
+      transfer.items.add(new File([new Uint8Array(bytes)], '<b>torn.mov'))
+      return transfer
+    },
+    Array.from(readFileSync(at('torn.mov'))),
+  )
+  await first.page.dispatchEvent('main', 'drop', { dataTransfer })
+  await see(first.page.getByRole('alert')).toContainText('Cannot read <b>torn.mov: it is cut off')
+  await first.artist.button('Dismiss').click()
   await first.artist.button('Folder of frames…').click()
   await first.artist.choose(at('frames/'))
   await see(first.page.getByText('1.0 s, 24 frames')).toBeVisible()

@@ -4,7 +4,7 @@ import { sourcesInUse } from '../../shared/layers'
 import type { Project, Source } from '../../shared/project'
 import { engine } from '../link/connection'
 import { CLIPS, MESHES, PICTURES, useDialogs } from '../shell/dialogs'
-import { refitting } from '../video/intake'
+import { readClip, refitting } from '../video/intake'
 import { useDocument } from './document'
 import { useFiles } from './files'
 
@@ -43,20 +43,21 @@ export async function relink(id: string): Promise<void> {
     sources[id],
     Object.fromEntries(document.work.missing.map((other) => [other, sources[other]])),
   ]
+  const isClip = id === clip?.source
   const [path] = await useDialogs().choose({
     access: 'read',
     title: `Find ${name}`,
     action: 'Relink',
     folder,
-    kind: folder ? undefined : id === clip?.source ? CLIPS : isMesh(name) ? MESHES : PICTURES,
+    kind: folder ? undefined : isClip ? CLIPS : isMesh(name) ? MESHES : PICTURES,
   })
   if (!path) return
   const [beside, source] = await useFiles().during(
     'Looking',
-    Promise.all([engine.findSources(others, path), read(path)]),
+    Promise.all([engine.findSources(others, path), isClip ? readClip(path) : read(path)]),
   )
   const found = { ...beside, [id]: source }
-  const refit = id === clip?.source && source.hash !== sources[id].hash ? await refitting(source) : undefined
+  const refit = isClip && source.hash !== sources[id].hash ? await refitting(source) : undefined
   document.edit('Relink', (project) => {
     Object.assign(project.sources, found)
     refit?.(project)

@@ -70,14 +70,13 @@ export function rolesIn(forRelief = useDesign().isOpen): Role[] {
 
 /** Those that suit pictures or meshes of these names. */
 function rolesFor(names: string[]): Role[] {
-  const offered = rolesIn(useDesign().isOpen || names.some(isMesh))
-  if (offered.includes(KEY) && names.every((name) => frameNamedIn(name) !== undefined)) return [KEY]
-  const roles = offered.filter((role) => role !== CLIP || mayBeClip(names[0]))
+  const roles = rolesIn(useDesign().isOpen || names.some(isMesh)).filter((role) => role !== CLIP || mayBeClip(names[0]))
   return roles.length > 0 ? roles : PHOTO_ROLES.slice(1)
 }
 
-async function askRole(roles: Role[]): Promise<Role | undefined> {
+async function askRole(roles: Role[], names: string[]): Promise<Role | undefined> {
   if (roles.length === 1) return roles[0]
+  if (roles.includes(KEY) && names.every((name) => frameNamedIn(name) !== undefined)) return KEY
   const [detail, answers] = [roles.map(({ meaning }) => meaning).join(' '), roles.map(({ name }) => name)]
   const answer = await useDialogs().ask({ title: 'What should this be?', detail, answers })
   return roles.find(({ name }) => name === answer)
@@ -97,8 +96,9 @@ export async function receive(given: readonly Arrival[], aimed?: Role): Promise<
   if (clips.length > 0) await receiveClip(clips[0])
   if (looks.length > 0) await useLooks().receive(looks)
   if (arrivals.length === 0) return
-  const roles = rolesFor(arrivals.map(nameOf))
-  await (aimed && roles.includes(aimed) ? aimed : await askRole(roles))?.take(arrivals)
+  const names = arrivals.map(nameOf)
+  const roles = rolesFor(names)
+  await (aimed && roles.includes(aimed) ? aimed : await askRole(roles, names))?.take(arrivals)
 }
 
 export async function receiveFiles(transfer: DataTransfer | null, aimed?: Role): Promise<void> {

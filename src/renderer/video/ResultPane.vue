@@ -60,7 +60,7 @@ const awaitsDraft = computed(() => screen.shown.kind === 'none' && player.isRead
       <button class="button" @click="task.cancel()">Cancel</button>
     </div>
     <div v-else-if="sent" class="offer floating column" @pointerdown.stop>
-      <p class="prose">Paint over {{ fileNameOf(sent.path) }}, and save it.</p>
+      <p class="prose">Paint over “{{ fileNameOf(sent.path) }}” and save it.</p>
       <button class="button primary" @click="keys.bringBack([sent])">Bring it back as a key</button>
     </div>
     <div v-else-if="isElsewhere" class="offer floating column" @pointerdown.stop>

@@ -6,6 +6,7 @@ import { clamp } from '../../engine/imaging/image'
 import type { Clip } from '../../shared/project'
 import { holdKeys } from '../canvas/keys'
 import { useDocument } from '../document/document'
+import { wasTabbedTo } from '../shell/reach'
 import { ARROWS } from '../ui/arrows'
 import { usePlayer } from './player'
 import { useReel } from './reel'
@@ -21,7 +22,7 @@ const [lane, scrubber] = [useTemplateRef('lane'), useTemplateRef('scrubber')]
 const held = ref<Point | 'playhead'>()
 useResizeObserver(lane, ([{ contentRect }]) => (ruler.width = contentRect.width))
 // So that the arrows move the playhead, and not whatever was used last.
-const takeFocus = (): void => scrubber.value?.focus({ focusVisible: false })
+const takeFocus = (): void => scrubber.value?.focus({ focusVisible: wasTabbedTo('*') })
 onMounted(takeFocus)
 
 const points = computed(() => ({ in: reel.range.start, out: reel.range.end - 1 }))

@@ -80,7 +80,7 @@ const waiting = computed(() => {
       <StatusLine
         :name="scene.sources[clip.source].name"
         :size="`${canvasOf(scene).width} × ${canvasOf(scene).height}`"
-        :preview="screen.shown.kind === 'layers' && !drafts.isBare ? preview : undefined"
+        :preview="screen.shown.kind === 'layers' && player.frame === clip.frame && !drafts.isBare ? preview : undefined"
       >
         <template #state>
           <template v-if="drafts.failure">

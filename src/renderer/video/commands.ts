@@ -45,7 +45,9 @@ const landmarks = (): number[] => [...(useReel().cuts ?? []), ...clipNow().keys.
 const isAway = (): boolean => usePlayer().frame !== clipNow().frame
 
 export const PLAY_COMMANDS = {
-  toggle: onFrame({ label: 'Play or pause', keys: 'K' }, () => usePlayer().toggle()),
+  toggle: onFrame({ label: 'Play or pause', name: 'Play or pause, as Space does', keys: 'K' }, () =>
+    usePlayer().toggle(),
+  ),
   mute: {
     label: 'Mute',
     keys: 'M',

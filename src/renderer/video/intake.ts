@@ -7,12 +7,21 @@ import type { Source } from '../../shared/project'
 import { fileNameOf } from '../../shared/titles'
 import { useDocument, type Recipe } from '../document/document'
 import { useFiles } from '../document/files'
-import { dropUnused, enter, nameOf, read, type Arrival } from '../document/sources'
-import { runJob } from '../link/connection'
+import { dropUnused, enter, nameOf, type Arrival } from '../document/sources'
+import { engine, runJob } from '../link/connection'
 import { copiesOf } from '../photo/layer-edits'
 import { useSelection } from '../photo/selection'
 import { CLIPS, useDialogs } from '../shell/dialogs'
 import { useClip } from './clip'
+
+export async function readClip(arrival: Arrival): Promise<Source> {
+  if (typeof arrival === 'string') return engine.linkClip(arrival)
+  if (arrival.size <= MOST_PACKED_CLIP_BYTES)
+    return engine.embedClip(arrival.name, new Uint8Array(await arrival.arrayBuffer()))
+  throw new InputError(
+    `A browser does not say where a dropped file is, and ${arrival.name} is too large to copy. Use File › Open clip.`,
+  )
+}
 
 async function mayReplace(): Promise<boolean> {
   const { clip, sources } = useDocument().committed
@@ -27,11 +36,7 @@ async function mayReplace(): Promise<boolean> {
 /** Another clip keeps the layers, but not what was painted on the old one. The same clip is only relinked. */
 export async function receiveClip(arrival: Arrival): Promise<void> {
   const [document, files, words] = [useDocument(), useFiles(), `Opening ${fileNameOf(nameOf(arrival))}`]
-  if (typeof arrival !== 'string' && arrival.size > MOST_PACKED_CLIP_BYTES)
-    throw new InputError(
-      `A browser does not say where a dropped file is, and ${arrival.name} is too large to copy. Use File › Open clip.`,
-    )
-  const source = await files.during(words, read(arrival))
+  const source = await files.during(words, readClip(arrival))
   const { clip: old, sources } = document.committed
   if (old && sources[old.source].hash === source.hash) {
     useClip().change((clip, project) => (clip.source = enter(project, source)), 'Relink')

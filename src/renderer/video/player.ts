@@ -57,7 +57,8 @@ export const usePlayer = defineStore('player', () => {
 
   function seek(to: number): void {
     pause()
-    frame.value = reel.length > 0 ? reel.within(to) : frame.value
+    if (reel.length > 0) frame.value = reel.within(to)
+    else if (reel.error) frame.value = video.clip?.frame ?? 0
   }
 
   function play(span = reel.range): void {

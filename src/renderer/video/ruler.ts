@@ -57,7 +57,7 @@ export const useRuler = defineStore('ruler', () => {
       const frame = reel.frameAt(seconds)
       const part = (seconds - reel.times[frame]) / (reel.times[frame + 1] - reel.times[frame])
       return { frame: frame + part, words: timeInWords(seconds, step < 1 ? 1 : 0) }
-    })
+    }).filter(({ frame }) => (1 - shareOf(frame)) * width.value > 0.6 * LABEL_PIXELS)
   })
 
   return {

@@ -33,12 +33,14 @@ export const useScreen = defineStore('screen', () => {
 
   const wanted = computed<Showing<Jpeg>>(() => {
     const { tracks, aspect, playing } = player
-    const frame = showsLayers.value ? player.frame : (tracks.source.nearest(player.frame) ?? player.frame)
+    // Until any frame has come, the layers' own still is all that there is to show.
+    const nearest = showsLayers.value ? undefined : tracks.source.nearest(player.frame)
+    const frame = nearest ?? video.clip?.frame ?? 0
     const pictures = {
       source: tracks.source.at(frame),
       motion: aspect === 'source' ? undefined : tracks[aspect].at(frame),
     }
-    if (showsLayers.value) return { frame, kind: 'layers', pictures }
+    if (nearest === undefined) return { frame, kind: 'layers', pictures }
     const [rendered, still] = [drafts.rendered(frame), playing ? undefined : drafts.still(frame)]
     const kind = drafts.isBare ? 'bare' : rendered ? 'range' : !still ? 'none' : drafts.isKey(frame) ? 'key' : 'frame'
     return { frame, kind, pictures: { ...pictures, result: rendered ?? still } }

@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
-import { isClipName } from '../../../shared/clips'
 import { InputError } from '../../../shared/errors'
 import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
@@ -31,14 +30,18 @@ export async function lookSource({ name, thumbnail }: Look, contents: Buffer): P
 
 async function describe(name: string, contents: Buffer): Promise<Source> {
   if (isLook(name)) return lookSource(decodeLook(contents, name), contents)
-  const { width, height } = isMeshName(name) || isClipName(name) ? UNMEASURED : await measurePicture(name, contents)
+  const { width, height } = isMeshName(name) ? UNMEASURED : await measurePicture(name, contents)
   return { name: basename(name), hash: hashOf(contents), width, height }
 }
 
 export async function linkSource(path: string): Promise<Source> {
-  const folder = (await stat(path).catch(() => undefined))?.isDirectory()
-  if (!folder && !isClipName(path)) return { ...(await describe(path, await readInput(path))), path }
-  return { name: basename(path), hash: await checksumOf(path), ...UNMEASURED, path, ...(folder && { folder }) }
+  return { ...(await describe(path, await readInput(path))), path }
+}
+
+/** A file or a folder of frames. Whether it can be played is found later, since that takes ffmpeg. */
+export async function linkClip(path: string): Promise<Source> {
+  const source = { name: basename(path), hash: await checksumOf(path), ...UNMEASURED, path }
+  return (await stat(path)).isDirectory() ? { ...source, folder: true } : source
 }
 
 export const changedError = ({ path }: Source): InputError =>
@@ -67,7 +70,14 @@ export class Assets {
   }
 
   async embed(name: string, contents: Buffer): Promise<Source> {
-    const source = await describe(name, contents)
+    return this.hold(await describe(name, contents), contents)
+  }
+
+  embedClip(name: string, contents: Buffer): Promise<Source> {
+    return this.hold({ name: basename(name), hash: hashOf(contents), ...UNMEASURED }, contents)
+  }
+
+  private async hold(source: Source, contents: Buffer): Promise<Source> {
     if (!this.has(sourceEntry(source))) await this.write(sourceEntry(source), contents)
     return source
   }

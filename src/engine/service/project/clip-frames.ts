@@ -13,7 +13,7 @@ import { asJpeg, asPng } from '../../media/stills'
 import { findCuts } from '../video/cuts'
 import type { Workshop } from './rendering'
 import { keyOf } from './results'
-import { clipPath } from './stash'
+import { byName, clipPath } from './stash'
 
 export const PROXY_SIDE = 960
 
@@ -22,10 +22,9 @@ export async function indexOf(source: Source, workshop: Workshop, most = Infinit
   const [{ results, observer }, path] = [workshop, await clipPath(source, workshop)]
   const key = keyOf('index', source.hash, path)
   const index = (count: number): Promise<Clip> =>
-    indexClip(path, { rate: VIDEO.rate.default, most: count }, observer).catch((error: Error) => {
-      // The user knows an embedded clip by its name, not by its place in the cache.
-      throw Object.assign(error, { message: error.message.replace(path, () => source.path ?? source.name) })
-    })
+    byName(new Map([[path, source.path ?? source.name]]), observer, (named) =>
+      indexClip(path, { rate: VIDEO.rate.default, most: count }, named),
+    )
   return most < Infinity && !results.has(key) ? index(most) : results.keep(key, () => index(Infinity))
 }
 

@@ -10,7 +10,7 @@ import { renderVideo, type Rendered } from '../video/video-job'
 import { saveProject } from './archive'
 import type { Workshop } from './rendering'
 import { keyOf } from './results'
-import { clipPath, stash, stashSource } from './stash'
+import { byName, clipPath, stash, stashSource } from './stash'
 
 /** A project of the still alone, under the layers that show. */
 async function layersOf({ clip, sources: all }: ClipScene, { assets }: Workshop): Promise<VideoRequest['layers']> {
@@ -44,5 +44,7 @@ export async function exportClip(
     device: (await workshop.runtime.device()).name,
     ...wishes,
   }
-  return renderVideo(request, workshop.observer)
+  const names = new Map(keys.map(({ frame, path }) => [path, `The key at frame ${frame}`]))
+  names.set(request.clip, sources[clip.source].path ?? sources[clip.source].name)
+  return byName(names, workshop.observer, (observer) => renderVideo(request, observer))
 }

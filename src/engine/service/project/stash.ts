@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs'
 import { utimes } from 'node:fs/promises'
 import { join } from 'node:path'
+import { InputError } from '../../../shared/errors'
+import type { Observer } from '../../../shared/job'
 import type { Source } from '../../../shared/project'
 import { checksumOf, stampOf } from '../../media/clip-files'
 import { writeOutput } from '../../media/files'
@@ -24,6 +26,18 @@ export async function stash(name: string, write: (path: string) => Promise<unkno
 
 export const stashSource = (source: Source, { assets }: Workshop): Promise<string> =>
   stash(source.hash, async (path) => writeOutput(path, await assets.contentsOf(source), false))
+
+/** Runs `work` on stashed files, so that its notes and errors call them what the user does. */
+export async function byName<Result>(
+  names: ReadonlyMap<string, string>,
+  observer: Observer,
+  work: (observer: Observer) => Promise<Result>,
+): Promise<Result> {
+  const named = (text: string): string => [...names].reduce((words, [path, name]) => words.split(path).join(name), text)
+  return work({ ...observer, note: (note) => observer.note?.(named(note)) }).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(named(error.message), { cause: error }) : error
+  })
+}
 
 /** A linked clip is read where it lies, once it is known to be unchanged. */
 export async function clipPath(source: Source, workshop: Workshop): Promise<string> {

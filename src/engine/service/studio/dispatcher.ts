@@ -60,7 +60,7 @@ type Subject = Scene | ReliefScene | ClipScene | Source
 function modelsFor(lane: LaneName, scene: Subject): Model[] {
   if (lane === 'select') return ['dinov2']
   if (lane === 'learn') return ['vgg16']
-  const isFinishing = lane === 'refine' || lane === 'export' || lane === 'playback'
+  const isFinishing = lane === 'refine' || lane === 'export'
   if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
   if ('hash' in scene) return []
   return shownLayers('clip' in scene ? scene.clip.photo : scene.photo).flatMap(({ kind, reference }): Model[] => {

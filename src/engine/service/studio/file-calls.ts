@@ -10,7 +10,7 @@ import { withinSide } from '../../imaging/image'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { encodeLabels, encodeMask, importMask } from '../../media/masks'
 import { linksOf, missingSources, openProject, saveProject } from '../project/archive'
-import { isSource, type Assets } from '../project/assets'
+import { isSource, linkClip, type Assets } from '../project/assets'
 import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
@@ -33,13 +33,17 @@ function sourceCalls({
   launch,
   assets,
   guard,
-}: Context): Calls<'linkSource' | 'embedSource' | 'copySource' | 'embedSample' | 'findSources'> {
+}: Context): Calls<
+  'linkSource' | 'embedSource' | 'linkClip' | 'embedClip' | 'copySource' | 'embedSample' | 'findSources'
+> {
   return {
     async linkSource(path) {
       await guard.check('read', path)
       return assets.link(path)
     },
     embedSource: (name, contents) => assets.embed(name, Buffer.from(contents)),
+    linkClip: (path) => guard.check('read', path).then(() => linkClip(path)),
+    embedClip: (name, contents) => assets.embedClip(name, Buffer.from(contents)),
     async copySource(path) {
       await guard.check('read', path)
       return assets.embed(path, await readInput(path))

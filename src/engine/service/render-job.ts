@@ -10,11 +10,10 @@ import type { Photo, Project } from '../../shared/project'
 import { RELIEF_DESIGN } from '../../shared/relief'
 import { fileNameOf } from '../../shared/titles'
 import type { Size } from '../imaging/image'
-import { checkOutputs } from '../media/files'
 import { isSolidName } from '../media/mesh-files'
 import type { Runtime } from '../nn/runtime'
 import { outputsFor, type BatchObserver, type Outcome } from './batch'
-import { linksOf, openProject } from './project/archive'
+import { checkResults, openProject } from './project/archive'
 import { Assets } from './project/assets'
 import { checkExport, exportScene } from './project/export'
 import { exportClip } from './project/export-clip'
@@ -73,7 +72,7 @@ const renderClip: Piece = async (request, project, missing, workshop) => {
   const [{ output, force }, { clip, sources }] = [request, project]
   if (!clip) throw new InputError(`${request.project} has no clip in it.`)
   checkPresent(shownClipSources(clip), project, missing)
-  if (mayBeClip(output)) await checkOutputs([output], [request.project, ...linksOf(sources)], force)
+  if (mayBeClip(output)) await checkResults([output], sources, force, [request.project])
   const { size } = settingsFrom(CLIP, { size: request.size ?? clip.settings.size })
   return {
     photo: sources[clip.source].name,
@@ -85,7 +84,7 @@ const renderRelief: Piece = async (request, project, missing, workshop) => {
   const { relief, sources } = project
   if (!relief) throw new InputError(`${request.project} has no relief in it.`)
   checkPresent(shownReliefSources(relief), project, missing)
-  await checkOutputs([request.output], [request.project, ...linksOf(sources)], request.force)
+  await checkResults([request.output], sources, request.force, [request.project])
   const settings = settingsFrom(RELIEF_DESIGN, { ...relief.settings, size: request.size ?? relief.settings.size })
   const written = await exportRelief({ relief: { ...relief, settings }, sources }, request.output, 'piece', workshop)
   return { photo: sources[relief.source].name, ...written }
@@ -118,7 +117,7 @@ async function render(
   const names = photos.map(({ source }) => sources[source].name)
   const outputs = outputsFor({ photos: fileNames(names), output: request.output })
   photos.forEach((photo, index) => checkExport({ photo, sources }, outputs[index], request))
-  await checkOutputs(outputs, [request.project, ...linksOf(sources)], request.force)
+  await checkResults(outputs, sources, request.force, [request.project])
 
   const outcomes: Outcome[] = []
   for (const [index, photo] of photos.entries()) {

@@ -99,6 +99,9 @@ function remove(event: KeyboardEvent, { kind, frame }: Mark): void {
   &.out svg {
     fill: var(--panel);
   }
+  &:is(.cut, .masks) svg {
+    background: var(--panel);
+  }
   &.cut svg {
     rotate: -90deg;
   }

@@ -1,10 +1,11 @@
 /** `.impasto` files: a zip of the project's JSON, its masks, and the sources that travel with it. */
-import { stat } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { dirname, parse, relative, resolve, sep } from 'node:path'
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js'
 import { MOST_PACKED_CLIP_BYTES } from '../../../shared/clips'
 import { InputError } from '../../../shared/errors'
 import { masksOf } from '../../../shared/layers'
+import { isPictureName } from '../../../shared/pictures'
 import type { Project, Source, Sources } from '../../../shared/project'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { decodeMask } from '../../media/masks'
@@ -20,6 +21,25 @@ const ZIP = { useWebWorkers: false, checkCrc32: true }
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
 
 export const linksOf = (sources: Sources): string[] => Object.values(sources).flatMap(({ path }) => path ?? [])
+
+/** As `checkOutputs`, for a project's sources and `others`. A picture among a clip's frames would become one, or replace one. */
+export async function checkResults(
+  outputs: string[],
+  sources: Sources,
+  overwrite: boolean,
+  others: string[] = [],
+): Promise<void> {
+  const real = (path: string): Promise<string> => realpath(path).catch(() => resolve(path))
+  const folders = await Promise.all(
+    Object.values(sources).flatMap(({ folder, path }) => (folder && path ? [real(path)] : [])),
+  )
+  for (const path of outputs.filter(isPictureName))
+    if (folders.includes(await real(dirname(path))))
+      throw new InputError(
+        `${dirname(path)} holds the clip's frames, and takes no other picture. Choose another folder.`,
+      )
+  await checkOutputs(outputs, [...others, ...linksOf(sources)], overwrite)
+}
 
 function withLinks(project: Project, relink: (path: string, source: Source) => string | undefined): Project {
   const moved = (source: Source): Source => ({ ...source, path: source.path && relink(source.path, source) })

@@ -6,10 +6,10 @@ import type { Jobs, Jpeg } from '../../../shared/api'
 import { shownLayers, withMasks } from '../../../shared/layers'
 import type { ClipScene, Scene } from '../../../shared/project'
 import { longSide, wholeOf, withinSide } from '../../imaging/image'
-import { checkOutputs, writeOutput } from '../../media/files'
+import { writeOutput } from '../../media/files'
 import { readPicture } from '../../media/read-picture'
 import { asJpeg } from '../../media/stills'
-import { linksOf } from '../project/archive'
+import { checkResults } from '../project/archive'
 import { hashOf, linkSource } from '../project/assets'
 import { PROXY_SIDE, proxyOf, takeStill } from '../project/clip-frames'
 import { masksAt } from '../project/clip-masks'
@@ -73,7 +73,7 @@ export function clipJobsIn(
         await exportClip(scene, { output: output + sep, force: false }, workshop)
         return output
       }
-      await checkOutputs([destination.path], linksOf(scene.sources), true)
+      await checkResults([destination.path], scene.sources, true)
       return (await exportClip(scene, { output: destination.path, force: true }, workshop)).output
     },
   }

@@ -9,7 +9,7 @@ import { divide, REGION_SIDE } from '../../imaging/coverage'
 import { withinSide } from '../../imaging/image'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { encodeLabels, encodeMask, importMask } from '../../media/masks'
-import { linksOf, missingSources, openProject, saveProject } from '../project/archive'
+import { checkResults, linksOf, missingSources, openProject, saveProject } from '../project/archive'
 import { isSource, linkClip, type Assets } from '../project/assets'
 import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
@@ -161,7 +161,7 @@ function maskCalls({
   const loadMask = (id: string): Promise<Coverage> => assets.mask(Id.parse(id))
   const write = async (path: string, sources: Sources, encode: () => Promise<Buffer>): Promise<void> => {
     await guard.check('write', path)
-    await checkOutputs([path], linksOf(sources), true)
+    await checkResults([path], sources, true)
     await writeOutput(path, await encode())
   }
   return {

@@ -4,9 +4,8 @@ import type { Destination, Drawing, Jobs } from '../../../shared/api'
 import { EXPORT, settingsFrom } from '../../../shared/parameters'
 import type { Scene } from '../../../shared/project'
 import { wholeOf } from '../../imaging/image'
-import { checkOutputs } from '../../media/files'
 import { sheetOf } from '../../media/sheets'
-import { linksOf } from '../project/archive'
+import { checkResults, linksOf } from '../project/archive'
 import { sketchOf } from '../project/effects/effect'
 import { evaluate } from '../project/evaluate'
 import { exportScene } from '../project/export'
@@ -66,7 +65,7 @@ export function jobsIn(workshop: Workshop): Jobs {
 
     async export(scene, destination, settings) {
       const path = pathFor(scene, destination)
-      await checkOutputs([path], linksOf(scene.sources), 'path' in destination)
+      await checkResults([path], scene.sources, 'path' in destination)
       await exportScene(scene, path, settings, unwatched)
       await workshop.results.prune()
       return path

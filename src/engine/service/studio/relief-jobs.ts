@@ -3,14 +3,13 @@ import type { Field, Jobs, ReliefAspect, ReliefView } from '../../../shared/api'
 import { maskOfImage } from '../../imaging/coverage'
 import { withinSide, type Image } from '../../imaging/image'
 import { resize } from '../../imaging/resample'
-import { checkOutputs } from '../../media/files'
 import { resizePicture } from '../../media/pipeline'
 import { sheetOf } from '../../media/sheets'
 import { clayOf } from '../../relief/clay'
 import type { Piece } from '../../relief/piece'
 import { sourceKind } from '../../relief/source'
 import type { Reading } from '../../../shared/project'
-import { linksOf } from '../project/archive'
+import { checkResults } from '../project/archive'
 import { exportRelief } from '../project/export-relief'
 import { inFull, reliefStages, type Finish, type ReliefStages } from '../project/relief'
 import type { Workshop } from '../project/rendering'
@@ -62,7 +61,7 @@ export function reliefJobsIn(
       withPiece(await reliefStages(scene, inFull(scene), workshop), scene.relief.reading, aspect),
     viewSource: async (scene) => viewOf(await reliefStages(scene, SOURCE, workshop), scene.relief.reading, 'whole'),
     async exportRelief(scene, path, product) {
-      await checkOutputs([path], linksOf(scene.sources), true)
+      await checkResults([path], scene.sources, true)
       return (await exportRelief(scene, path, product, workshop)).output
     },
   }

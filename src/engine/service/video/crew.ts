@@ -1,13 +1,25 @@
 /** Shares a render's segments among processes, since most of a frame's work runs on one core. */
-import { fork } from 'node:child_process'
-import { availableParallelism, totalmem } from 'node:os'
-import { fileURLToPath } from 'node:url'
+import { existsSync } from 'node:fs'
+import { totalmem } from 'node:os'
 import type { Observer } from '../../../shared/job'
 import type { DeviceName } from '../../../shared/parameters'
 import { areaOf, clamp, type Size } from '../../imaging/image'
 import { unlessCancelled } from '../../media/cancellation'
-import { channelTo } from '../channel'
-import type { Render, Unit } from './render'
+import { limitedTo, usableCores } from '../../nn/threads'
+import { startChild } from '../child'
+import type { Reached } from '../pace'
+import { segmentsOf } from './plan'
+import { unitPath, type Render, type Unit } from './render'
+
+/** Those who run a render's units: this computer's processes, or a farm's workers. */
+export interface Crew {
+  /** How many units it runs at once. */
+  hands: number
+  /** Does whatever of this groundwork it has not done yet, and counts the units. */
+  prepare(render: Render, units: readonly Unit[], reached: Reached): Promise<void>
+  /** Leaves these segments in the render's folder, and counts their frames. */
+  render(render: Render, units: readonly Unit[], reached: Reached): Promise<void>
+}
 
 export interface Hand {
   begin(render: Render, device: DeviceName): void
@@ -15,39 +27,71 @@ export interface Hand {
 }
 
 export interface CrewEvents {
-  /** One more frame. */
-  rendered(): void
+  /** This share of the unit in hand is done. */
+  progress(share: number): void
   note(note: string): void
 }
 
 /** Of one process and its ffmpegs. Together they keep to a quarter of the computer's memory. */
 const BYTES = { fixed: 200e6, eachPixel: 330 }
 
-export const handsFor = (size: Size): number =>
-  clamp(Math.floor(totalmem() / 4 / (BYTES.fixed + BYTES.eachPixel * areaOf(size))), 1, availableParallelism())
+export const handsFor = (size: Size, cores = usableCores()): number =>
+  clamp(Math.floor(totalmem() / 4 / (BYTES.fixed + BYTES.eachPixel * areaOf(size))), 1, cores)
 
-/** Units are begun in order. The first failure ends them all. */
-export async function runUnits(
-  render: Render,
-  units: readonly Unit[],
-  device: DeviceName,
-  events: CrewEvents,
-  observer: Observer,
-): Promise<void> {
-  const program = fileURLToPath(new URL(/* @vite-ignore */ './video-hand.cjs', import.meta.url))
-  const children = units.slice(0, handsFor(render.size)).map(() => fork(program, { serialization: 'advanced' }))
-  const waiting = units.values()
-  const working = children.map(async (child) => {
-    const hand = channelTo<Hand, CrewEvents>(child, events)
-    const lost = (): void =>
-      hand.$close(new Error('The render stopped unexpectedly, perhaps for want of memory. Run it again to go on.'))
-    child.on('error', lost).on('exit', lost)
-    await hand.begin(render, device)
-    for (const unit of waiting) await hand.render(unit)
-  })
-  try {
-    await unlessCancelled(Promise.all(working), observer)
-  } finally {
-    for (const child of children) child.kill('SIGKILL')
+export const unfinished = (render: Render, units: readonly Unit[]): Unit[] =>
+  units.filter((unit) => !existsSync(unitPath(render, unit)))
+
+const LOST = 'The render stopped unexpectedly, perhaps for want of memory. Run it again to go on.'
+
+export function localCrew(size: Size, device: DeviceName, observer: Observer): Crew {
+  const hands = handsFor(size)
+  /** Units are begun in order, and the first failure ends them all. `most` share the cores. */
+  async function run(
+    render: Render,
+    units: readonly Unit[],
+    most: number,
+    reached: (unit: Unit, gain: number) => void,
+  ): Promise<void> {
+    const [waiting, env] = [
+      units.values(),
+      { ...process.env, ...limitedTo(Math.ceil(usableCores() / Math.min(hands, most))) },
+    ]
+    const children = units.slice(0, hands).map(() => {
+      let advance: CrewEvents['progress']
+      const events: CrewEvents = { progress: (share) => advance(share), note: (note) => observer.note?.(note) }
+      const child = startChild<Hand, CrewEvents>('./video-hand.cjs', events, LOST, { env })
+      const work = async (): Promise<void> => {
+        await child.calls.begin(render, device)
+        for (const unit of waiting) {
+          let done = 0
+          advance = (share) => {
+            reached(unit, share - done)
+            done = share
+          }
+          await child.calls.render(unit)
+          advance(1)
+        }
+      }
+      return { ...child, work }
+    })
+    try {
+      await unlessCancelled(Promise.all(children.map(({ work }) => work())), observer)
+    } finally {
+      await Promise.all(children.map((child) => child.kill()))
+    }
+  }
+  // A network's rounding may vary with its threads, so their number does not depend on what an earlier run finished.
+  return {
+    hands,
+    prepare(render, units, reached) {
+      const rest = unfinished(render, units)
+      let count = units.length - rest.length
+      return run(render, rest, units.length, (_, gain) => reached((count += gain)))
+    },
+    render(render, units, reached) {
+      let count = 0
+      const most = segmentsOf(render.span, hands).length
+      return run(render, units, most, ({ start, end }, gain) => reached((count += gain * (end - start))))
+    },
   }
 }

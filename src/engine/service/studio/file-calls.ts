@@ -3,14 +3,14 @@ import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { SAMPLES, type Coverage, type FileCalls, type Work } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { Id, Project, Source, Sources } from '../../../shared/project'
+import { Id, Project, Sources, type Source } from '../../../shared/project'
 import { titleOf } from '../../../shared/titles'
 import { divide, REGION_SIDE } from '../../imaging/coverage'
 import { withinSide } from '../../imaging/image'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { encodeLabels, encodeMask, importMask } from '../../media/masks'
-import { linksOf, missingSources, openProject, saveProject } from '../project/archive'
-import { isSource, type Assets } from '../project/assets'
+import { checkResults, linksOf, missingSources, openProject, saveProject } from '../project/archive'
+import { isSource, linkClip, type Assets } from '../project/assets'
 import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
@@ -33,13 +33,21 @@ function sourceCalls({
   launch,
   assets,
   guard,
-}: Context): Calls<'linkSource' | 'embedSource' | 'embedSample' | 'findSources'> {
+}: Context): Calls<
+  'linkSource' | 'embedSource' | 'linkClip' | 'embedClip' | 'copySource' | 'embedSample' | 'findSources'
+> {
   return {
     async linkSource(path) {
       await guard.check('read', path)
       return assets.link(path)
     },
     embedSource: (name, contents) => assets.embed(name, Buffer.from(contents)),
+    linkClip: (path) => guard.check('read', path).then(() => linkClip(path)),
+    embedClip: (name, contents) => assets.embedClip(name, Buffer.from(contents)),
+    async copySource(path) {
+      await guard.check('read', path)
+      return assets.embed(path, await readInput(path))
+    },
     async embedSample(name) {
       const file = z.enum(Object.values(SAMPLES).flat()).parse(name)
       return assets.embed(file, await readInput(join(launch.dist, '../resources/samples', file)))
@@ -107,8 +115,9 @@ function projectCalls({
       const project = Project.parse(given)
       await guard.check('write', path)
       if (project.withSources) await guard.check('read', ...linksOf(project.sources))
-      await saveProject(path, project, assets)
+      const linked = await saveProject(path, project, assets)
       await addRecent(path)
+      return linked
     },
     async recover(id) {
       const other = await abandoned(id)
@@ -125,11 +134,7 @@ function projectCalls({
 }
 
 function lookCalls({ assets, guard }: Context): Calls<'listLooks' | 'shelveLook' | 'shareLook' | 'removeLook'> {
-  const contentsOf = async (given: Source): Promise<Buffer> => {
-    const source = Source.parse(given)
-    await guard.check('read', ...linksOf({ source }))
-    return assets.contentsOf(source)
-  }
+  const contentsOf = async (given: Source): Promise<Buffer> => assets.contentsOf(await guard.source(given))
   return {
     async listLooks() {
       const looks = await shelvedLooks()
@@ -156,7 +161,7 @@ function maskCalls({
   const loadMask = (id: string): Promise<Coverage> => assets.mask(Id.parse(id))
   const write = async (path: string, sources: Sources, encode: () => Promise<Buffer>): Promise<void> => {
     await guard.check('write', path)
-    await checkOutputs([path], linksOf(sources), true)
+    await checkResults([path], sources, true)
     await writeOutput(path, await encode())
   }
   return {

@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [farm] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [steadiness] [farm] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--clip FILE|DIR] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -12,6 +12,7 @@ import { benchLooks } from './looks'
 import { benchRelief } from './relief'
 import { benchSelection } from './selection'
 import { paintCases, recolourCases, timeCases } from './speed'
+import { benchSteadiness } from './steadiness'
 import { timeStudio } from './studio'
 import { benchVideo } from './video'
 import { benchWarp } from './warp'
@@ -19,7 +20,7 @@ import { benchWarp } from './warp'
 const text = { type: 'string' } as const
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { photo: text, reference: text, art: text, device: text, pairs: text },
+  options: { photo: text, reference: text, art: text, device: text, pairs: text, clip: text },
 })
 const wanted = (part: string): boolean => positionals.length === 0 || positionals.includes(part)
 
@@ -42,6 +43,7 @@ try {
     if (wanted('warp')) passes.push(await benchWarp(inputs, device))
     passes.push(await benchLooks(inputs, device, wanted))
     if (wanted('video')) passes.push(await benchVideo(inputs, device))
+    if (wanted('steadiness')) passes.push(await benchSteadiness(inputs, device, values.clip))
     if (wanted('studio')) passes.push(await timeStudio(inputs, device))
   }
   if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))

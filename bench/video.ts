@@ -38,7 +38,7 @@ const WAYS = {
 const CASES = [
   { way: '--photo', size: '854x480', frames: 384, least: 30 },
   { way: '--stylized', size: '854x480', frames: 192, least: 5 },
-  { way: '--look', size: '854x480', frames: 96, least: 3 },
+  { way: '--look', size: '854x480', frames: 192, least: 3 },
   { way: '--keyframe', size: '854x480', frames: 96, least: 2 },
   { way: '--style', size: '854x480', frames: 96, least: 1 },
   { way: '--style', size: '1920x1080', frames: 32, least: 0 },

@@ -86,21 +86,16 @@ export function createProgram(terminal: Terminal, finish: (report: Report) => vo
   addParameters(
     command('render', 'export a saved project, exactly as the studio would')
       .argument('<project>', 'an .impasto file')
-      .requiredOption('-o, --output <path>', 'a picture, .psd, .cube or solid file, or a folder/ for several photos')
+      .requiredOption(
+        '-o, --output <path>',
+        'a picture, .psd, .cube, clip or solid file, or a folder/ for several photos or frames',
+      )
       .option('--photo <name>', 'only this photo, by its file name or its place in the filmstrip')
+      .option('--clip', "the clip's frames, in a project that has photos too")
       .option('--relief', "the relief's height map, in a project that has photos too"),
     RENDER,
   ).action(async (project: string, flags: Flags) => {
     const request = { ...flags, project, ...settingsFrom(RENDER, flags) }
-    const { farm } = flags
-    if (farm) {
-      const { sendProject } = await import('../engine/service/farm/send-project')
-      return finish(
-        await reportBatch(terminal, request.device, (runtime, observer) =>
-          sendProject({ ...request, farm }, runtime, observer),
-        ),
-      )
-    }
     const { renderProject } = await import('../engine/service/render-job')
     finish(
       await reportBatch(terminal, request.device, (runtime, observer) => renderProject(request, runtime, observer)),

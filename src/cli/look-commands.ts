@@ -97,7 +97,7 @@ export function addLookCommands(program: Command, terminal: Terminal, finish: (r
     program
       .command('learn')
       .description("learn an exemplar's look once, to give it to any photo in one pass")
-      .argument('<photo...>', 'a few photos like those that the look is for')
+      .argument('<photo...>', 'a few photos or clips like those that the look is for')
       .requiredOption('--style <image>', 'the exemplar')
       .requiredOption('-o, --output <file.look>', 'where to save the look')
       .option('--name <text>', "what to call it; without it, the file's name")

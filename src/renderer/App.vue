@@ -2,6 +2,8 @@
 import { TooltipProvider } from 'reka-ui'
 import { computed, defineAsyncComponent } from 'vue'
 import { useFiles } from './document/files'
+import { useFarm } from './farm/farm'
+import FarmDialog from './farm/FarmDialog.vue'
 import { lineState } from './link/connection'
 import PhotoWorkspace from './photo/PhotoWorkspace.vue'
 import { useSelection } from './photo/selection'
@@ -27,6 +29,7 @@ const ReliefWorkspace = defineAsyncComponent(() => import('./relief/ReliefWorksp
 const [files, selection, design, video, dialogs] = [useFiles(), useSelection(), useDesign(), useClip(), useDialogs()]
 const menus = computed(menusNow)
 useHost(menus)
+useFarm()
 void files.start().then((opening) => receive(opening ? [opening] : []))
 </script>
 
@@ -47,6 +50,7 @@ void files.start().then((opening) => receive(opening ? [opening] : []))
     </div>
     <NoticeList />
     <ShortcutSheet v-if="dialogs.sheet === 'shortcuts'" :menus @close="dialogs.sheet = undefined" />
+    <FarmDialog v-if="dialogs.sheet === 'farm'" @close="dialogs.sheet = undefined" />
     <FileBrowser v-if="dialogs.choice" :choice="dialogs.choice" @answer="dialogs.choice.answer" />
     <QuestionDialog v-if="dialogs.question" :question="dialogs.question" @answer="dialogs.question.answer" />
   </TooltipProvider>

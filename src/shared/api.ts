@@ -1,5 +1,6 @@
 /** What the studio's window may ask of the engine, and what the engine tells it meanwhile. */
 import type { ClipAspect, Span } from './clips'
+import type { FarmSetting, FarmWorker } from './farm'
 import type { Progress } from './job'
 import type { LearnSettings } from './looks'
 import type { ExportSettings } from './parameters'
@@ -185,6 +186,12 @@ export interface FileCalls {
   exportMask(path: string, mask: string, size: Size, sources: Sources): Promise<void>
   exportRegions(path: string, masks: { label: number; mask: string }[], size: Size, sources: Sources): Promise<void>
 
+  /** Without its password. */
+  shownFarm(): Promise<FarmSetting | undefined>
+  /** Keeps the setting if the farm answers. An address that is as it was shown keeps its password. */
+  joinFarm(farm: FarmSetting): Promise<FarmWorker[]>
+  leaveFarm(): Promise<void>
+
   /** These two stand in for native dialogs, and are refused where there are any. */
   browse(folder?: string): Promise<Listing>
   choose(access: Access, folder: string, names: string[]): Promise<string[]>
@@ -201,6 +208,8 @@ export interface Jobs {
   refine(scene: Scene, stage: Stage): Promise<void>
   /** Returns the file's path. */
   export(scene: Scene, destination: Destination, settings: ExportSettings): Promise<string>
+  /** The same for several at once, on the farm. Returns the destination. */
+  exportOnFarm(scenes: Scene[], destination: Destination, settings: ExportSettings): Promise<string>
 
   /** From the scenes' own photos, without their layers. The look is put on the shelf. */
   learn(exemplar: Scene, photos: Scene[], lesson: Lesson): Promise<void>
@@ -241,7 +250,7 @@ export interface Jobs {
   /** Exports a still to be painted over. It may then be read back. */
   sendFrame(scene: Scene, path: string): Promise<string>
   /** From the in point to the out point. In a folder, the frames get a folder of their own. */
-  exportClip(scene: ClipScene, destination: Destination): Promise<string>
+  exportClip(scene: ClipScene, destination: Destination, onFarm: boolean): Promise<string>
 }
 
 export interface JobCalls {

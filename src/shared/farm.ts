@@ -10,6 +10,8 @@ export interface Farm {
   onJob?: (id: string, resumed: boolean) => void
 }
 
+export type FarmSetting = Pick<Farm, 'queue' | 'store'>
+
 const COUNT = { kind: 'number', min: 1, max: 1024, whole: true } as const
 
 export const WORKER = {

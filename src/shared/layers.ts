@@ -129,7 +129,7 @@ export const sourcesInUse = ({
 export const photosOf = ({ photos, clip }: Project): Photo[] => (clip ? [...photos, clip.photo] : photos)
 
 /** The masks that lie on the photo itself, and not on a reference. */
-export const paintedOn = ({ layers }: Photo): string[] =>
+export const paintedOn = ({ layers }: Pick<Photo, 'layers'>): string[] =>
   given(layers.flatMap((layer) => [layer.mask, protectionOf(layer), ...layer.regions.map(({ onPhoto }) => onPhoto)]))
 
 /** Those masks exchanged for others, by their ids. One that is given no other is dropped. */

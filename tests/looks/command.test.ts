@@ -7,6 +7,7 @@ import { readLook } from '../../src/engine/media/look-files'
 import { readPicture } from '../../src/engine/media/read-picture'
 import { writePicture } from '../../src/engine/media/write-picture'
 import { modelsFolder } from '../../src/engine/nn/model-store'
+import { readExamples } from '../../src/engine/service/examples'
 import { BIN, impasto } from '../support/cli'
 import { temporaryFolder } from '../support/folder'
 import { drawn } from '../support/images'
@@ -94,4 +95,12 @@ test('a preview in the terminal has two pixels to a character', () => {
     10,
   )
   expect(lines).toEqual([`${'\x1b[38;2;255;0;0;48;2;0;0;255m▀'.repeat(4)}\x1b[0m`])
+})
+
+test('a look learns from frames all through a clip, beside photos', async () => {
+  for (let index = 0; index < 24; index++) await writePicture(path('shot', `${index}.png`), scene(40, 30))
+  await writePicture(path('shot', '22.png'), canvas(40, 30))
+  const examples = await readExamples([path('shot'), path('photo.png')], {})
+  expect(examples.map(({ width }) => width)).toEqual([...Array(8).fill(40), 150])
+  expect([...examples[7].samples]).toEqual([...canvas(40, 30).samples])
 })

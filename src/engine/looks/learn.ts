@@ -40,7 +40,7 @@ export interface Learning extends Pick<Look, 'name' | 'credit' | 'photographic'>
 }
 
 /** Photos are studied with at most this many pixels. */
-const STUDIED_PIXELS = 1_200_000
+export const STUDIED_PIXELS = 1_200_000
 const PREVIEW_SIDE = 512
 const THUMBNAIL_SIDE = 320
 const WARM_UP = 10

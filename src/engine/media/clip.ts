@@ -131,7 +131,7 @@ async function indexFootage(path: string, least: number, most: number, observer:
   const refusal = (reason: string): InputError => new InputError(`Cannot read ${path}: ${reason}.`, { cause: failure })
   if (isCutOff && clip.stamps.length < least)
     throw refusal(
-      `it is cut off or damaged${clip.stamps.length > 1 ? `. What can be read of it is --frames 0-${clip.stamps.length - 2}` : ''}`,
+      `it is cut off or damaged${clip.stamps.length > 1 ? `, and only its frames 0-${clip.stamps.length - 2} can be read` : ''}`,
     )
   if (!hasPicture) throw refusal('it has no picture')
   if (failure ?? clip.stamps.length === 0)

@@ -1,4 +1,5 @@
 /** A run of a clip's frames, one at a time: upright, in square pixels, and in sRGB. */
+import type { Span } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { areaOf, type Size } from '../imaging/image'
@@ -8,13 +9,8 @@ import type { Picture } from './picture'
 import { resizePicture } from './pipeline'
 import { readPicture } from './read-picture'
 
-/** Frames `start` up to, but not with, `end`. */
-export interface Span {
-  start: number
-  end: number
-  /** Only one in this many, from the first. */
-  step?: number
-}
+/** With a `step`, only one frame in that many, from the first. */
+type Run = Span & { step?: number }
 
 export const EXACT_SCALING = 'flags=lanczos+accurate_rnd+full_chroma_int'
 const HDR = ['smpte2084', 'arib-std-b67']
@@ -37,7 +33,7 @@ function conversion({ tags, width, height }: Footage, size: Size): string {
 
 async function* decode(
   clip: Footage,
-  { start, end, step = 1 }: Span,
+  { start, end, step = 1 }: Run,
   size: Size,
   observer: Observer,
 ): AsyncGenerator<Picture, void> {
@@ -80,7 +76,7 @@ async function* decode(
 
 async function* load(
   { files, width, height }: FrameFolder,
-  { start, end, step = 1 }: Span,
+  { start, end, step = 1 }: Run,
   size: Size,
 ): AsyncGenerator<Picture, void> {
   for (const path of files.slice(start, end).filter((_, index) => index % step === 0)) {
@@ -94,5 +90,5 @@ async function* load(
 }
 
 /** Stretched to `size`. */
-export const readFrames = (clip: Clip, span: Span, size: Size, observer: Observer): AsyncGenerator<Picture, void> =>
+export const readFrames = (clip: Clip, span: Run, size: Size, observer: Observer): AsyncGenerator<Picture, void> =>
   'files' in clip ? load(clip, span, size) : decode(clip, span, size, observer)

@@ -2,13 +2,14 @@
 import { rename, writeFile } from 'node:fs/promises'
 import { basename, extname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import type { Span } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { areaOf, type Size } from '../imaging/image'
 import { opening, type Clip } from './clip'
 import { asFile, ffmpeg } from './ffmpeg'
 import type { Picture } from './picture'
-import { EXACT_SCALING, type Span } from './read-frames'
+import { EXACT_SCALING } from './read-frames'
 
 interface Format {
   muxer: string

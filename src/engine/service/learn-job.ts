@@ -4,14 +4,14 @@ import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { LOOK_LIMITS, type LearnSettings } from '../../shared/looks'
 import { stemOf } from '../../shared/titles'
-import { checkPhotoCount, learnLook, studyCopy, type Learning } from '../looks/learn'
+import { checkPhotoCount, learnLook, type Learning } from '../looks/learn'
 import { checkOutputs } from '../media/files'
 import { checkTitles } from '../media/look'
 import { writeLook } from '../media/look-files'
 import { pictureOf, type Picture } from '../media/picture'
-import { readPicture } from '../media/read-picture'
 import { checkFormat, writePicture } from '../media/write-picture'
 import type { Runtime } from '../nn/runtime'
+import { readExamples } from './examples'
 import { resumable } from './look-checkpoints'
 import { readReference } from './subjects'
 
@@ -61,9 +61,7 @@ export async function learnFiles(request: LearnRequest, runtime: Runtime, observ
   await checkOutputs([output, preview], [...request.photos, style], request.force)
 
   const { picture: exemplar } = await readReference(style, 10_000, undefined, observer)
-  // One at a time, so that only one is ever held at full size.
-  const photos: Picture[] = []
-  for (const path of request.photos) photos.push(await studyCopy(await readPicture(path, observer)))
+  const photos = await readExamples(request.photos, observer)
   const learning = { ...request, photos, exemplar, photographic, name, credit: request.credit ?? creditOf(exemplar) }
 
   let writing = Promise.resolve()

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join, parse } from 'node:path'
 import { CLIP, isClipName, mayBeClip } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
+import type { Farm } from '../../shared/farm'
 import { shownClipSources, shownReliefSources, shownSources } from '../../shared/layers'
 import { settingsFrom, type ExportSettings } from '../../shared/parameters'
 import type { Photo, Project } from '../../shared/project'
@@ -30,6 +31,7 @@ export interface RenderRequest extends ExportSettings {
   relief?: boolean
   /** The project's clip in place of its photos. A clip's name, or a project with nothing else, implies it. */
   clip?: boolean
+  farm?: Farm
   force: boolean
 }
 
@@ -69,14 +71,14 @@ type Piece = (
 ) => Promise<Size & Record<'photo' | 'output', string>>
 
 const renderClip: Piece = async (request, project, missing, workshop) => {
-  const [{ output, force }, { clip, sources }] = [request, project]
+  const [{ output, force, farm }, { clip, sources }] = [request, project]
   if (!clip) throw new InputError(`${request.project} has no clip in it.`)
   checkPresent(shownClipSources(clip), project, missing)
   if (mayBeClip(output)) await checkResults([output], sources, force, [request.project])
   const { size } = settingsFrom(CLIP, { size: request.size ?? clip.settings.size })
   return {
     photo: sources[clip.source].name,
-    ...(await exportClip({ clip, sources }, { output, force, size }, workshop)),
+    ...(await exportClip({ clip, sources }, { output, force, size, farm }, workshop)),
   }
 }
 
@@ -84,6 +86,7 @@ const renderRelief: Piece = async (request, project, missing, workshop) => {
   const { relief, sources } = project
   if (!relief) throw new InputError(`${request.project} has no relief in it.`)
   checkPresent(shownReliefSources(relief), project, missing)
+  if (request.farm) workshop.observer.note?.('A relief is one short piece of work, so it is made on this computer')
   await checkResults([request.output], sources, request.force, [request.project])
   const settings = settingsFrom(RELIEF_DESIGN, { ...relief.settings, size: request.size ?? relief.settings.size })
   const written = await exportRelief({ relief: { ...relief, settings }, sources }, request.output, 'piece', workshop)
@@ -116,6 +119,10 @@ async function render(
   const [{ sources }, photos] = [project, chosenPhotos(project, request)]
   const names = photos.map(({ source }) => sources[source].name)
   const outputs = outputsFor({ photos: fileNames(names), output: request.output })
+  if (request.farm) {
+    const scenes = { ...request, title: request.output, photos, outputs, sources, assets }
+    return (await import('./farm/send-scenes')).sendScenes(request.farm, scenes, observer)
+  }
   photos.forEach((photo, index) => checkExport({ photo, sources }, outputs[index], request))
   await checkResults(outputs, sources, request.force, [request.project])
 

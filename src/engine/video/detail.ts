@@ -22,8 +22,10 @@ function levelsOf(image: Image): Image[] {
 
 function energyOf(level: Image, half: Image, blocks: Size): Image {
   const [{ width, height }, smoothRow] = [level, enlarger(half, level)]
-  const [energy, scale] = [createImage(blocks, 1), (blocks.width * blocks.height) / level.data.length]
-  for (let y = 0; y < height; y++) {
+  // Half of a block's rows tell its energy well enough, if it has many.
+  const step = height > 6 * blocks.height ? 2 : 1
+  const [energy, scale] = [createImage(blocks, 1), (step * blocks.width * blocks.height) / level.data.length]
+  for (let y = 0; y < height; y += step) {
     const [row, smooth, first] = [
       rowOf(level, y),
       smoothRow(y),

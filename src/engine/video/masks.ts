@@ -13,6 +13,9 @@ const SPREAD = { space: 1 / 4, range: 1.5, perPixelMoved: 0.3 }
 /** With this much trust, a mask is simply carried. */
 const ENOUGH = 0.75
 
+/** Stricter than for marks: where a thing uncovers its ground, a stretched mask would trail behind it. */
+const TOLERANCE = { colour: 0.12, stretch: 0.3 }
+
 function guideOf(colours: Image, flow: Image): Image {
   return mapValues(createImage(colours, 5), (_, at) => {
     const pixel = Math.floor(at / 5)
@@ -59,7 +62,7 @@ export function maskFollower(masks: readonly Image[], first: Glance): (now: Glan
   return (now) => {
     const step = motionBetween(now, last)
     const [flow, { data: kept }] = [chained(step.flow, way.flow), follow(way.trust, step.flow)]
-    const { data: alike } = trailAlong(flow, now.colours, anchor.colours).trust
+    const { data: alike } = trailAlong(flow, now.colours, anchor.colours, TOLERANCE).trust
     ;[last, way] = [
       now,
       { flow, trust: mapValues(step.trust, (sure, at) => Math.min(sure, kept[at], alike[at] / ENOUGH)) },

@@ -19,7 +19,7 @@ export const stillness = (size: Size): Motion => ({
 export const chained = (step: Image, rest: Image): Image => add(step, follow(rest, step))
 
 /** `flow` leads from the colours of `frame` to those of `key`. */
-export function trailAlong(flow: Image, frame: Image, key: Image): Motion {
+export function trailAlong(flow: Image, frame: Image, key: Image, tolerance = TOLERANCE): Motion {
   const [{ width, height, data }, doubts] = [flow, mismatch(frame, key, flow)]
   for (let y = 0, pixel = 0; y < height; y++) {
     for (let x = 0; x < width; x++, pixel++) {
@@ -28,7 +28,7 @@ export function trailAlong(flow: Image, frame: Image, key: Image): Motion {
       let stretch = 0
       for (let at = 2 * pixel; at < 2 * pixel + 2; at++)
         stretch += (data[at + east] - data[at]) ** 2 + (data[at + south] - data[at]) ** 2
-      const doubt = doubts.data[pixel] / TOLERANCE.colour ** 2 + stretch / TOLERANCE.stretch ** 2
+      const doubt = doubts.data[pixel] / tolerance.colour ** 2 + stretch / tolerance.stretch ** 2
       doubts.data[pixel] = staysInFrame(flow, x, y) ? Math.min(doubt, LOST) : LOST
     }
   }

@@ -13,6 +13,7 @@ import { longSide, withinSide } from '../../engine/imaging/image'
 import { lutFault } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
+import FarmChoice from '../farm/FarmChoice.vue'
 import ChoiceField from '../ui/ChoiceField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import ParameterField from '../ui/ParameterField.vue'
@@ -89,6 +90,7 @@ async function submit(): Promise<void> {
         @move="settings.keepLocation = $event as boolean"
       />
     </template>
+    <FarmChoice />
     <template #buttons>
       <button type="button" class="button" @click="emit('close')">Cancel</button>
       <button class="button primary" autofocus :disabled="Boolean(fault)">Export…</button>

@@ -1,10 +1,12 @@
 /** Puts exports on the job list. Each takes its photo as it is now, whatever is done to it afterwards. */
 import type { Destination } from '../../shared/api'
+import { sourcesOf } from '../../shared/layers'
 import type { ExportSettings } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { fileNameOf, stemOf } from '../../shared/titles'
 import { longSide } from '../../engine/imaging/image'
 import { runJob } from '../link/connection'
+import { useFarm } from '../farm/farm'
 import { useJobs } from '../jobs/jobs'
 import { useMasks } from '../masks/masks'
 import { useDialogs } from '../shell/dialogs'
@@ -43,6 +45,21 @@ function enqueue(scene: Scene, destination: Destination, settings: ExportSetting
   })
 }
 
+/** With only its own sources, or a large shoot would be sent once for each of its photos. */
+const lean = ({ photo, sources }: Scene): Scene => ({
+  photo,
+  sources: Object.fromEntries(sourcesOf(photo).map((id) => [id, sources[id]])),
+})
+
+/** As one job, so that the farm has them all at once. */
+function send(scenes: readonly Scene[], destination: Destination, settings: ExportSettings): void {
+  if (scenes.length === 0) return
+  useJobs().add('path' in destination ? fileNameOf(destination.path) : `${scenes.length} photos`, async (watcher) => {
+    await useMasks().stored()
+    return runJob(watcher, 'exportOnFarm', scenes.map(lean), destination, settings)
+  })
+}
+
 export async function exportScenes(
   scenes: readonly Scene[],
   extension: Format,
@@ -55,6 +72,14 @@ export async function exportScenes(
       ? { access: 'folder', title: `Export ${scenes.length} photos`, action: 'Export here' }
       : { access: 'write', title: 'Export', action: 'Export', kind: { name: `${name} files`, extensions }, suggestion },
   )
-  if (path)
-    for (const scene of scenes) enqueue(scene, scenes.length > 1 ? { folder: path, extension } : { path }, settings)
+  if (!path) return
+  const destination = scenes.length > 1 ? { folder: path, extension } : { path }
+  if (!useFarm().isUsed) return scenes.forEach((scene) => enqueue(scene, destination, settings))
+  const isShrunk = (scene: Scene): boolean => longSide(canvasOf(scene)) > (settings.size ?? Infinity)
+  send(scenes.filter(isShrunk), destination, settings)
+  send(
+    scenes.filter((scene) => !isShrunk(scene)),
+    destination,
+    { ...settings, size: undefined },
+  )
 }

@@ -25,7 +25,7 @@ function pose<Request, Answer>(slot: ShallowRef<Pending<Request, Answer>>, reque
 export const useDialogs = defineStore('dialogs', () => {
   const question = shallowRef<Pending<Question, string | undefined>>()
   const choice = shallowRef<Pending<Choice, string[]>>()
-  const sheet = shallowRef<'shortcuts' | 'export' | 'export all' | 'learn'>()
+  const sheet = shallowRef<'shortcuts' | 'export' | 'export all' | 'learn' | 'farm'>()
 
   /** Undefined if the user cancels. */
   async function ask<const Answer extends string>(asked: Question<Answer>): Promise<Answer | undefined> {

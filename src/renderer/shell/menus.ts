@@ -88,7 +88,7 @@ export function menusNow(): CommandMenu[] {
       { label: 'Save as…', keys: 'CmdOrCtrl+Shift+S', enabled: hasContent, run: () => files.save(true) },
       packing,
     ],
-    exporting,
+    [...exporting, { label: 'Render farm…', run: () => (useDialogs().sheet = 'farm') }],
   ]
   const shortcuts = {
     label: 'Keyboard shortcuts',

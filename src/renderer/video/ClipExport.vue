@@ -20,6 +20,8 @@ import { withLongSide } from '../../engine/imaging/image'
 import { CLIP, clipFault } from '../../shared/clips'
 import type { ClipScene } from '../../shared/project'
 import { duration, fileNameOf, stemOf } from '../../shared/titles'
+import { useFarm } from '../farm/farm'
+import FarmChoice from '../farm/FarmChoice.vue'
 import { useJobs } from '../jobs/jobs'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
@@ -45,7 +47,7 @@ const summary = computed(() => {
 })
 
 async function submit(): Promise<void> {
-  const [extension, { name }] = [format.value, sources[clip.source]]
+  const [extension, { name }, { isUsed }] = [format.value, sources[clip.source], useFarm()]
   const scene = {
     sources,
     clip: { ...clip, settings: { ...settings }, range: which.value === 'all' ? { start: 0 } : clip.range },
@@ -68,7 +70,7 @@ async function submit(): Promise<void> {
     video.change((draft) => (draft.settings = scene.clip.settings), 'Export settings')
   useJobs().add(extension === 'png' ? name : fileNameOf(path), async (watcher) => {
     await useMasks().stored()
-    return runJob(watcher, 'exportClip', scene, extension === 'png' ? { folder: path, extension } : { path })
+    return runJob(watcher, 'exportClip', scene, extension === 'png' ? { folder: path, extension } : { path }, isUsed)
   })
 }
 </script>
@@ -102,6 +104,7 @@ async function submit(): Promise<void> {
       placeholder="Full size"
       @move="settings.size = $event as number | undefined"
     />
+    <FarmChoice />
     <p class="aside prose" :class="fault ? 'danger' : 'muted'">{{ fault ?? summary }}</p>
     <template #buttons>
       <button type="button" class="button" @click="emit('close')">Cancel</button>

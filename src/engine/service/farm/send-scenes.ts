@@ -6,7 +6,7 @@ import { masksOf, shownLayers, shownSources } from '../../../shared/layers'
 import type { ExportSettings } from '../../../shared/parameters'
 import type { Photo, Source, Sources } from '../../../shared/project'
 import type { BatchObserver, Outcome } from '../batch'
-import { linksOf } from '../project/archive'
+import { checkResults, linksOf } from '../project/archive'
 import { isSource, maskEntry, sourceEntry, type Assets } from '../project/assets'
 import { checkExport } from '../project/export'
 import { shelfOf } from './jobs'
@@ -27,9 +27,11 @@ export interface ScenesRequest extends ExportSettings {
   force: boolean
 }
 
-export function sendScenes(farm: Farm, request: ScenesRequest, observer: BatchObserver = {}): Promise<Outcome[]> {
+export async function sendScenes(farm: Farm, request: ScenesRequest, observer: BatchObserver = {}): Promise<Outcome[]> {
   const { title, photos, outputs, sources, assets, project, force } = request
   photos.forEach((photo, index) => checkExport({ photo, sources }, outputs[index], request))
+  // Whether they exist is asked later, since an earlier run may have written some.
+  await checkResults([...outputs], sources, true)
 
   const checked = new Set<Source>()
   const fileOf = async (source: Source): Promise<string> => {

@@ -120,13 +120,17 @@ export async function missingSources(sources: Sources, home?: string): Promise<s
   return missing
 }
 
-/** Its links come back as absolute paths. */
-export async function openProject(path: string, assets: Assets): Promise<{ project: Project; missing: string[] }> {
+/** Its links come back as absolute paths, and have not been followed. */
+export async function unpackProject(path: string, assets: Assets): Promise<Project> {
   const stored = await unpack(path, await readInput(path), assets).catch((cause: unknown) => {
     if (cause instanceof NewerVersion || (cause instanceof Error && cause.message.startsWith('Cannot write')))
       throw cause
     throw new InputError(`${path} is damaged or is not an Impasto project, and has been left as it is.`, { cause })
   })
-  const project = withLinks(stored, (link) => resolve(dirname(path), link))
+  return withLinks(stored, (link) => resolve(dirname(path), link))
+}
+
+export async function openProject(path: string, assets: Assets): Promise<{ project: Project; missing: string[] }> {
+  const project = await unpackProject(path, assets)
   return { project, missing: await missingSources(project.sources, resolve(path)) }
 }

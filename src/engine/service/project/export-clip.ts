@@ -8,6 +8,7 @@ import { VIDEO } from '../../../shared/video'
 import type { VideoRequest } from '../video/plan'
 import { renderVideo, type Rendered } from '../video/video-job'
 import { saveProject } from './archive'
+import { cutsOf, indexOf } from './clip-frames'
 import type { Workshop } from './rendering'
 import { keyOf } from './results'
 import { byName, clipPath, stash, stashSource } from './stash'
@@ -34,9 +35,16 @@ export async function exportClip(
   if (fault) throw new InputError(fault)
   const keys: { frame: number; path: string }[] = []
   for (const { frame, source } of clip.keys) keys.push({ frame, path: await stashSource(sources[source], workshop) })
+  const source = sources[clip.source]
+  // A folder's times depend on the rate, and are soon found.
+  const known = {
+    source: source.folder ? undefined : await indexOf(source, workshop),
+    cuts: await cutsOf(source, workshop),
+  }
   const request: VideoRequest = {
     ...settingsFrom(VIDEO, clip.settings),
-    clip: await clipPath(sources[clip.source], workshop),
+    clip: await clipPath(source, workshop),
+    known,
     frames: clip.range,
     layers: await layersOf(scene, workshop),
     keys,
@@ -45,6 +53,6 @@ export async function exportClip(
     ...wishes,
   }
   const names = new Map(keys.map(({ frame, path }) => [path, `The key at frame ${frame}`]))
-  names.set(request.clip, sources[clip.source].path ?? sources[clip.source].name)
+  names.set(request.clip, source.path ?? source.name)
   return byName(names, workshop.observer, (observer) => renderVideo(request, observer))
 }

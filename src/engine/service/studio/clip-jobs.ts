@@ -19,6 +19,7 @@ import type { Workshop } from '../project/rendering'
 import { stash } from '../project/stash'
 import { indicesOf } from '../video/plan'
 import { frameName } from '../video/unit'
+import { chosenFarm } from './farm-setting'
 import { freePath } from './free-path'
 
 const DRAFT_SIDE = 480
@@ -66,15 +67,15 @@ export function clipJobsIn(
       }
     },
 
-    async exportClip(scene, destination) {
-      const { name } = scene.sources[scene.clip.source]
+    async exportClip(scene, destination, onFarm) {
+      const [{ name }, farm] = [scene.sources[scene.clip.source], onFarm ? await chosenFarm() : undefined]
       if ('folder' in destination) {
         const output = freePath(destination.folder, name, ' frames', holdsWork)
-        await exportClip(scene, { output: output + sep, force: false }, workshop)
+        await exportClip(scene, { output: output + sep, force: false, farm }, workshop)
         return output
       }
       await checkResults([destination.path], scene.sources, true)
-      return (await exportClip(scene, { output: destination.path, force: true }, workshop)).output
+      return (await exportClip(scene, { output: destination.path, force: true, farm }, workshop)).output
     },
   }
 }

@@ -49,18 +49,20 @@ const LANE_OF: Record<keyof Jobs, LaneName> = {
   draftClip: 'playback',
   sendFrame: 'refine',
   exportClip: 'export',
+  exportOnFarm: 'export',
 }
 
 const WARMING = 'warming'
 
 /** A job's first argument. */
-type Subject = Scene | ReliefScene | ClipScene | Source
+type Subject = Scene | ReliefScene | ClipScene | Source | Scene[]
 
 /** Looks, recolour drafts and all but fine reliefs need no model. */
 function modelsFor(lane: LaneName, scene: Subject): Model[] {
   if (lane === 'select') return ['dinov2']
   if (lane === 'learn') return ['vgg16']
   const isFinishing = lane === 'refine' || lane === 'export'
+  if (Array.isArray(scene)) return []
   if ('relief' in scene) return isFinishing && scene.relief.settings.quality === 'fine' ? ['vgg16'] : []
   if ('hash' in scene) return []
   return shownLayers('clip' in scene ? scene.clip.photo : scene.photo).flatMap(({ kind, reference }): Model[] => {

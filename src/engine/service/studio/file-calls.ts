@@ -14,6 +14,7 @@ import { isSource, linkClip, type Assets } from '../project/assets'
 import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
+import { farmCalls } from './farm-setting'
 import { Size, type Guard } from './guard'
 import { shelve, shelvedLooks, unshelve } from './look-shelf'
 import { addRecent, recentProjects } from './recent'
@@ -203,6 +204,7 @@ export function fileCalls(context: Context): FileCalls {
     ...projectCalls(context),
     ...lookCalls(context),
     ...maskCalls(context),
+    ...farmCalls(context.guard),
     ...dialogCalls(context),
   }
 }

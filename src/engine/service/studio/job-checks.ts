@@ -71,7 +71,12 @@ export function checksWith(guard: Guard): Checks {
       await guard.grant('read', [path])
       return [await guard.scene(scene), path]
     },
-    exportClip: async (scene, to) => [await guard.clipScene(scene), await destination(to)],
+    exportClip: async (scene, to, onFarm) => [await guard.clipScene(scene), await destination(to), onFarm === true],
+    exportOnFarm: async (scenes, to, settings) => [
+      await Promise.all(scenes.map((scene) => guard.scene(scene))),
+      await destination(to),
+      settingsSchema(EXPORT).parse(settings),
+    ],
     learn: async (exemplar, photos, lesson) => [
       await guard.scene(exemplar),
       await Promise.all(photos.map((photo) => guard.scene(photo))),

@@ -1,6 +1,7 @@
 /** What a lane does for each kind of job. */
 import { existsSync } from 'node:fs'
 import type { Destination, Drawing, Jobs } from '../../../shared/api'
+import { InputError, messageOf } from '../../../shared/errors'
 import { EXPORT, settingsFrom } from '../../../shared/parameters'
 import type { Scene } from '../../../shared/project'
 import { wholeOf } from '../../imaging/image'
@@ -13,14 +14,15 @@ import { portionKey, type Rendering, type Workshop } from '../project/rendering'
 import { fetchModels } from '../status'
 import { clipJobsIn } from './clip-jobs'
 import { clipViewJobsIn } from './clip-view-jobs'
+import { chosenFarm } from './farm-setting'
 import { freePath } from './free-path'
 import { learnJobIn } from './learn-job'
 import { reliefJobsIn } from './relief-jobs'
 import { selectJobsIn } from './select-jobs'
 
-function pathFor({ photo, sources }: Scene, destination: Destination): string {
+function pathFor({ photo, sources }: Scene, destination: Destination, taken = new Set<string>()): string {
   if ('path' in destination) return destination.path
-  const isTaken = (path: string): boolean => existsSync(path) || linksOf(sources).includes(path)
+  const isTaken = (path: string): boolean => taken.has(path) || existsSync(path) || linksOf(sources).includes(path)
   return freePath(destination.folder, sources[photo.source].name, `.${destination.extension}`, isTaken)
 }
 
@@ -69,6 +71,26 @@ export function jobsIn(workshop: Workshop): Jobs {
       await exportScene(scene, path, settings, unwatched)
       await workshop.results.prune()
       return path
+    },
+
+    async exportOnFarm(scenes, destination, settings) {
+      const [{ sendScenes }, outputs] = [await import('../farm/send-scenes'), new Set<string>()]
+      for (const scene of scenes) outputs.add(pathFor(scene, destination, outputs))
+      const [title, force] = 'path' in destination ? [destination.path, true] : [destination.folder, false]
+      const sources = Object.fromEntries(scenes.flatMap((scene) => Object.entries(scene.sources)))
+      const request = {
+        ...settings,
+        title,
+        force,
+        sources,
+        photos: scenes.map(({ photo }) => photo),
+        outputs: [...outputs],
+      }
+      const outcomes = await sendScenes(await chosenFarm(), { ...request, assets: workshop.assets }, workshop.observer)
+      const faults = outcomes.flatMap((outcome) => ('error' in outcome ? messageOf(outcome.error) : []))
+      if (faults.length > 0)
+        throw new InputError(`${faults.length} of ${scenes.length} could not be exported. ${faults[0]}`)
+      return title
     },
 
     sendFrame: (scene, path) => jobs.export(scene, { path }, settingsFrom(EXPORT)),

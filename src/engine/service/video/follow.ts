@@ -1,7 +1,7 @@
 /** Painted masks, from the frame on which they were painted to others. */
 import type { Coverage } from '../../../shared/api'
 import type { Observer } from '../../../shared/job'
-import { imageOfMask, maskOfImage, stretched } from '../../imaging/coverage'
+import { imageOfMask, maskOfImage } from '../../imaging/coverage'
 import type { Clip } from '../../media/clip'
 import { maskFollower } from '../../video/masks'
 import { glanceSize } from '../../video/motion'
@@ -22,16 +22,4 @@ export async function* followMasks(
     if (follower) yield { index, masks: follower(glance).map(maskOfImage) }
     follower ??= maskFollower(small, glance)
   }
-}
-
-export async function followMask(
-  clip: Clip,
-  mask: Coverage,
-  from: number,
-  to: number,
-  observer: Observer,
-): Promise<Coverage> {
-  let last = mask
-  for await (const { masks } of followMasks(clip, [mask], from, to, observer)) [last] = masks
-  return stretched(last, mask)
 }

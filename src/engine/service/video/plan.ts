@@ -1,14 +1,15 @@
 /** From a request to a render and its units. All that can be refused is refused here, before any work. */
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Span } from '../../../shared/clips'
 import { InputError } from '../../../shared/errors'
+import type { Farm } from '../../../shared/farm'
 import type { Observer } from '../../../shared/job'
 import type { DeviceName } from '../../../shared/parameters'
 import { VIDEO, type VideoSettings } from '../../../shared/video'
 import { clamp, longSide, scaled, type Size } from '../../imaging/image'
 import { indexClip, type Clip } from '../../media/clip'
 import { checkOutputs } from '../../media/files'
-import type { Span } from '../../media/read-frames'
 import { clipFormatOf, multipleFor, type ClipFormat } from '../../media/write-clip'
 import { findCuts } from './cuts'
 import type { Render, Unit } from './render'
@@ -31,6 +32,9 @@ export interface VideoRequest extends VideoSettings {
   stabilize: boolean
   /** Without an end, up to the last. */
   frames?: { start: number; end?: number }
+  /** What an earlier reading of the whole clip found. */
+  known?: { source?: Clip; cuts: number[] }
+  farm?: Farm
   device: DeviceName
   force: boolean
 }
@@ -87,7 +91,7 @@ function sizeOf(
 const LOOK_AHEAD = 240
 
 export async function planRender(request: VideoRequest, observer: Observer): Promise<Plan> {
-  const { clip, output, rate, quality, force, frames, keys: given = [] } = request
+  const { clip, output, rate, quality, force, frames, known, keys: given = [] } = request
   checkChoice(request)
   const isFolder = /[/\\]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory()
   const format = isFolder ? undefined : clipFormatOf(output)
@@ -96,7 +100,8 @@ export async function planRender(request: VideoRequest, observer: Observer): Pro
 
   // One frame more tells how long the last lasts, and whether it is the clip's last.
   const least = Math.max(frames?.end ?? Infinity, ...given.map(({ frame }) => frame + 1)) + 1
-  const source = await indexClip(clip, { rate, least, most: least + LOOK_AHEAD }, observer)
+  const source =
+    known?.source ?? (await indexClip(clip, { rate, least, most: known ? Infinity : least + LOOK_AHEAD }, observer))
   const [span, size] = [spanOf(request, source), sizeOf(request, source, format, observer)]
   const [{ styling, marks }, keys] = [
     await stylingOf(request, source, observer),
@@ -107,7 +112,8 @@ export async function planRender(request: VideoRequest, observer: Observer): Pro
   await checkOutputs(format ? [output] : indicesOf(span).map((index) => join(output, frameName(index))), inputs, force)
 
   // The stabiliser finds cuts as it goes, so another tool's result needs none beforehand.
-  const cuts = styling?.kind === 'stylized' && keys.length === 0 ? [] : await findCuts(source, observer)
+  const cuts =
+    styling?.kind === 'stylized' && keys.length === 0 ? [] : (known?.cuts ?? (await findCuts(source, observer)))
   const render = { source, styling, keys, cuts, span, quality, stabilize: request.stabilize && marks, size, format }
   const groundwork = shotsIn(render, span).map((shot) => groundworkOf(render, shot))
   const stages = (hands: number): Unit[][] => [

@@ -1,5 +1,5 @@
 /** How each shot of a render is made, at which frames it stops for a key, and what must be ready before its frames. */
-import type { Span } from '../../media/read-frames'
+import { holds, type Span } from '../../../shared/clips'
 import type { Render, Unit } from './render'
 
 export type Outline = Omit<Render, 'folder'>
@@ -14,7 +14,6 @@ export const overlapOf = (a: Span, b: Span): Span => ({
   start: Math.max(a.start, b.start),
   end: Math.min(a.end, b.end),
 })
-export const holds = ({ start, end }: Span, index: number): boolean => index >= start && index < end
 
 /** The whole shots that `span` has frames of. */
 export function shotsIn({ cuts, source }: Outline, span: Span): Span[] {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
+import { paintedOn } from '../../../shared/layers'
 import { isLook, LOOK } from '../../../shared/looks'
 import { settingsFrom } from '../../../shared/parameters'
 import { indexClip, type Clip } from '../../media/clip'
@@ -43,7 +44,7 @@ async function otherClip(
 }
 
 async function layersIn({ path, frame }: NonNullable<VideoRequest['layers']>): Promise<Choice> {
-  const { frameMasksOf, openLayers } = await import('./stylists/layers')
+  const { openLayers } = await import('./stylists/layers')
   const scratch = await mkdtemp(join(tmpdir(), 'impasto-'))
   const { layers, sources } = await openLayers(path, scratch).finally(() => rm(scratch, { recursive: true }))
   const paint = layers.filter(({ kind }) => kind === 'paint')
@@ -51,7 +52,7 @@ async function layersIn({ path, frame }: NonNullable<VideoRequest['layers']>): P
     paint.some(({ reference }) => isLook(sources[reference].name) === wanted),
   )
   return {
-    styling: { kind: 'layers', path, frame, painted, looks, masked: frameMasksOf(layers).length > 0 },
+    styling: { kind: 'layers', path, frame, painted, looks, masked: paintedOn({ layers }).length > 0 },
     marks: paint.length > 0,
   }
 }

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs'
 import { readdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../../../shared/errors'
-import type { Farm } from '../../../shared/farm'
 import type { Observer } from '../../../shared/job'
 import type { Size } from '../../imaging/image'
 import { joinSegments } from '../../media/write-clip'
@@ -70,7 +69,7 @@ async function renderPlan(plan: Plan, output: string, crew: Crew, observer: Obse
   return { output, ...size, frames: plan.span.end - plan.span.start }
 }
 
-export async function renderVideo(request: VideoRequest & { farm?: Farm }, observer: Observer = {}): Promise<Rendered> {
+export async function renderVideo(request: VideoRequest, observer: Observer = {}): Promise<Rendered> {
   const { output, device, farm } = request
   const planning = (): Promise<Plan> => planRender(request, observer)
   const rendering = (plan: Plan, crew: Crew): Promise<Rendered> => renderPlan(plan, output, crew, observer)

@@ -1,6 +1,6 @@
 /** A shot's frames, stylised one by one and then steadied. */
+import type { Span } from '../../../../shared/clips'
 import { copyOf, toImage, type Picture } from '../../../media/picture'
-import type { Span } from '../../../media/read-frames'
 import { firstNeededFor, stabiliser } from '../../../video/stabiliser'
 import { framesOf, type Made, type Styler, type StylingOf, type Take } from './stylist'
 

@@ -2,15 +2,16 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Coverage } from '../../../../shared/api'
+import { holds } from '../../../../shared/clips'
 import { InputError } from '../../../../shared/errors'
-import { protectionOf, shownLayers, type ShownLayer } from '../../../../shared/layers'
+import { paintedOn, shownLayers, type ShownLayer } from '../../../../shared/layers'
 import { isLook } from '../../../../shared/looks'
 import type { Layer, Scene } from '../../../../shared/project'
-import { createCoverage } from '../../../imaging/coverage'
+import { allAsMost } from '../../../imaging/coverage'
 import { wholeOf } from '../../../imaging/image'
 import { decodeMask, encodeMask } from '../../../media/masks'
 import type { Picture } from '../../../media/picture'
-import { linksOf, openProject } from '../../project/archive'
+import { linksOf, unpackProject } from '../../project/archive'
 import { Assets } from '../../project/assets'
 import type { Setting } from '../../project/effects/effect'
 import { evaluate, type Evaluation, type Variation } from '../../project/evaluate'
@@ -18,7 +19,6 @@ import { portionOf } from '../../project/rendering'
 import { Results } from '../../project/results'
 import { followMasks } from '../follow'
 import type { Unit } from '../render'
-import { holds } from '../shots'
 import type { Painter } from './own-keys'
 import { pansOf } from './pans'
 import { frameOf, prepared, type StylingOf, type Take } from './stylist'
@@ -30,22 +30,16 @@ export async function openLayers(path: string, folder: string): Promise<Scene & 
   const {
     photos: [photo],
     sources,
-  } = (await openProject(path, new Assets(folder))).project
+  } = await unpackProject(path, new Assets(folder))
   if (!photo || linksOf(sources).length > 0) throw new InputError(`${path} must hold a photo, and all its sources.`)
   return { photo, sources, layers: shownLayers(photo).filter(({ kind }) => kind !== 'warp') }
 }
-
-/** Those that were painted on the frame, and not on a reference. */
-export const frameMasksOf = (layers: readonly Layer[]): string[] =>
-  layers.flatMap((layer) =>
-    [layer.mask, protectionOf(layer), ...layer.regions.map(({ onPhoto }) => onPhoto)].filter((id) => id !== undefined),
-  )
 
 const maskName = (index: number, id: string): string => `${index} ${id}.png`
 
 export async function prepareMasks(take: Take, path: string, { start, end }: Unit, folder: string): Promise<void> {
   const assets = new Assets(take.scratch)
-  const ids = frameMasksOf((await openLayers(path, assets.folder)).layers)
+  const ids = paintedOn(await openLayers(path, assets.folder))
   const painted = await Promise.all(ids.map((id) => assets.mask(id)))
   for await (const { index, masks } of followMasks(take.render.source, painted, start, end, {
     ...take.observer,
@@ -53,12 +47,6 @@ export async function prepareMasks(take: Take, path: string, { start, end }: Uni
   }))
     for (const [place, id] of ids.entries())
       await writeFile(join(folder, maskName(index, id)), await encodeMask(masks[place]))
-}
-
-/** Masks mean nothing in another shot. There a mask is all as most of it is, and there are no regions. */
-function allAsMost({ samples }: Coverage): Coverage {
-  const mean = samples.reduce((sum, value) => sum + value, 0) / samples.length
-  return createCoverage({ width: 1, height: 1 }, mean > 127 ? 255 : 0)
 }
 
 /** The project's masks as they lie on one frame. */
@@ -91,7 +79,7 @@ export async function layerPainter(take: Take, { path, frame: home, looks }: Sty
     evaluate(
       { photo: { ...photo, size: undefined, layers: stack }, sources },
       'final',
-      { assets: new FrameAssets(take, frameMasksOf(layers), home, index), results, runtime, observer },
+      { assets: new FrameAssets(take, paintedOn({ layers }), home, index), results, runtime, observer },
       {
         photo: { ...render.size, key: `frame ${index}`, at: (portion) => portionOf(frame, portion) },
         adapt: (setting) => adapt(adapted(setting)),

@@ -1,7 +1,7 @@
 /** A shot's frames, from keys at its stops. Only one stretch is held at a time. */
+import type { Span } from '../../../../shared/clips'
 import type { Image } from '../../../imaging/image'
 import { toImage, type Picture } from '../../../media/picture'
-import type { Span } from '../../../media/read-frames'
 import type { Key } from '../../../video/keys'
 import { stretchPainter } from '../../../video/stretch'
 import { stopsOf } from '../shots'

@@ -1,9 +1,10 @@
 /** What every way of making a shot's frames has in common. */
 import { join } from 'node:path'
+import type { Span } from '../../../../shared/clips'
 import type { Observer } from '../../../../shared/job'
 import type { Image, Size } from '../../../imaging/image'
 import { isDeep, overGround, pictureOf, type Picture } from '../../../media/picture'
-import { readFrames, type Span } from '../../../media/read-frames'
+import { readFrames } from '../../../media/read-frames'
 import type { Engine } from '../../../paint/work'
 import { unitPath, type Render, type Unit } from '../render'
 import { groundworkFor } from '../shots'
@@ -35,7 +36,7 @@ export interface Made {
 /** Opaque, in 8 bits of sRGB, at the render's size. Nothing is read until the first is asked for. */
 export async function* framesOf(
   { render, observer }: Take,
-  span: Span,
+  span: Parameters<typeof readFrames>[1],
   clip = render.source,
 ): AsyncGenerator<Picture, void> {
   for await (const frame of readFrames(clip, span, render.size, observer)) {

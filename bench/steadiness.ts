@@ -8,7 +8,7 @@ import type { Inputs } from './inputs'
 import { zoomInto } from './video'
 import { flickersOf, foundLinks, imagesOf, meanOf, sharpnessOf, styleDistances, trueLinks } from './video-measures'
 
-const [FRAMES, SIDE] = [33, 432]
+const [FRAMES, SIDE] = [21, 432]
 /** Judged by true flow, clips are those of large motion, of which less is asked. */
 const LEAST_CUT = { found: 0.5, true: 0.35 }
 

@@ -28,7 +28,7 @@ export const VIDEO = {
 export const FLOW = {
   quality: {
     ...METHOD.quality,
-    help: 'draft works at a quarter size, standard at half, as video does, and fine at full',
+    help: 'draft works at a quarter size, standard at half, and fine at full',
   },
 } as const satisfies Parameters
 

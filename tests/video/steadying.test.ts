@@ -6,6 +6,7 @@ import { add, crop, subtract } from '../../src/engine/imaging/image'
 import { Runtime } from '../../src/engine/nn/runtime'
 import { segmentsOf } from '../../src/engine/service/video/plan'
 import { flowsBetween } from '../../src/engine/video/flow'
+import { glanceAt } from '../../src/engine/video/motion'
 import { polisher } from '../../src/engine/video/polish'
 import { brightnessOf, pyramidOf } from '../../src/engine/video/pyramid'
 import { firstNeededFor, stabiliser } from '../../src/engine/video/stabiliser'
@@ -17,7 +18,7 @@ const flickering = (frame, seed) => add(frame, boxBlur({ ...frame, data: noise(f
 
 function steadied(frames, first = 0, style = flickering) {
   const steady = stabiliser()
-  return frames.map((frame, index) => (index < first ? undefined : steady(index, frame, style(frame, index))))
+  return frames.map((frame, index) => (index < first ? undefined : steady(index, glanceAt(frame), style(frame, index))))
 }
 
 test('flow finds any shift of a textured picture', () => {
@@ -49,7 +50,8 @@ test("the thesis's optimisation cuts the flicker that is left, and the marks kee
   const steady = steadied(frames).map((frame, index) =>
     add(frame, subtract(flickering(frames[index], 9 + index), frames[index]), 0.3),
   )
-  for (const [index, frame] of frames.entries()) fine.push(await polish(frame, steady[index], flickering(frame, index)))
+  for (const [index, frame] of frames.entries())
+    fine.push(await polish(glanceAt(frame), steady[index], flickering(frame, index)))
   const [ours, theirs] = [fine, steady].map((video) => flickerAt(video, 3) + flickerAt(video, 4) + flickerAt(video, 5))
   expect(ours).toBeLessThan(0.6 * theirs)
   expect(rms(subtract(fine[5], frames[5])) / rms(subtract(steady[5], frames[5]))).toBeCloseTo(1, 1)

@@ -65,7 +65,8 @@ export function pictureOf(image: Image, Samples: typeof Uint8Array | typeof Uint
     channels: 3,
     samples: new Samples(image.data.length),
   }
-  for (let y = 0; y < image.height; y++) writeRow(picture, y, rowOf(image, y).slice())
+  // Only a change of colour space overwrites the row, and this picture has none.
+  for (let y = 0; y < image.height; y++) writeRow(picture, y, rowOf(image, y))
   return picture
 }
 

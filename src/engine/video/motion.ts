@@ -19,8 +19,8 @@ export interface Motion {
   trust: Image
 }
 
-/** Motion is found at half size, but at no fewer and no more pixels than these. */
-const PIXELS = { least: 100_000, most: 250_000 }
+/** Motion is found on this share of a frame's pixels, but on no fewer and no more than these. */
+const PIXELS = { share: 1 / 4, least: 100_000, most: 200_000 }
 /** The two ways agree if the square of their sum is within this share of their squares, and this many square pixels. */
 const AGREEMENT = { share: 0.08, slack: 1.5 }
 /** The local difference from the frame before, in RGB, over which trust falls to nothing. */
@@ -28,7 +28,8 @@ const MISMATCH = { from: 0.06, to: 0.15 }
 /** With less trust than this on average, a frame begins a new shot. */
 const CUT = 0.3
 
-export const glanceSize = (frame: Size): Size => withinArea(frame, clamp(areaOf(frame) / 4, PIXELS.least, PIXELS.most))
+export const glanceSize = (frame: Size): Size =>
+  withinArea(frame, clamp(PIXELS.share * areaOf(frame), PIXELS.least, PIXELS.most))
 
 export function glanceAt(frame: Image, size = glanceSize(frame)): Glance {
   const colours = resize(frame, size, 'linear')

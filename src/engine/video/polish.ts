@@ -16,7 +16,7 @@ import { meanSquared, targetFor, textureDistance, total } from '../style/losses'
 import { imageInput, imageValues, momentsAt, nameOf, tapsOf, targetMoments } from '../style/statistics'
 import { vgg16 } from '../style/vgg'
 import { carry } from './carry'
-import { glanceAt, motionBetween, type Glance, type Motion } from './motion'
+import { motionBetween, type Glance, type Motion } from './motion'
 
 const TAPS = tapsOf(TEXTURE_LAYERS.slice(0, 3))
 const COHERENT_LAYER = 'relu3_2'
@@ -101,11 +101,10 @@ function traced(now: Glance, [last, earlier = last]: readonly Glance[]): Motion 
   return { flow, trust: mapValues(trust, (value, pixel) => MEMORY * Math.min(value, data[pixel])) }
 }
 
-/** Takes each frame in turn, its steadied picture, and the picture whose sharpness that is to have. */
-export function polisher(engine: Engine): (frame: Image, steady: Image, stylised: Image) => Promise<Image> {
+/** Takes a glance at each frame in turn, its steadied picture, and the picture whose sharpness that is to have. */
+export function polisher(engine: Engine): (now: Glance, steady: Image, stylised: Image) => Promise<Image> {
   let [glances, last] = [[] as Glance[], undefined as Image | undefined]
-  return async (frame, steady, stylised) => {
-    const now = glanceAt(frame)
+  return async (now, steady, stylised) => {
     const coherent = last ? carry(last, traced(now, glances), structuredClone(steady)) : steady
     glances = [now, ...glances.slice(0, 1)]
     return (last = await polish(coherent, stylised, engine))

@@ -7,7 +7,7 @@ import { areaOf, createImage, rowOf, scaled, type Image } from '../imaging/image
 import { enlarger } from '../imaging/resample'
 import { carry } from './carry'
 import { energiesOf, restoreDetail } from './detail'
-import { glanceAt, motionBetween, type Glance } from './motion'
+import { motionBetween, type Glance } from './motion'
 
 /** A picture is born at each multiple of this in the clip's frames. */
 export const GENERATION = 8
@@ -60,22 +60,21 @@ function settle(carried: Image, fresh: Image, share: number, blend: Image): void
   }
 }
 
-/** Takes a frame's number in its clip, the frame, and its stylised picture. Frames must come in order, with none left out. */
-export type Stabiliser = (index: number, frame: Image, stylised: Image) => Image
+/** Takes a frame's number in its clip, a glance at it, and its stylised picture. Frames must come in order, with none left out. */
+export type Stabiliser = (index: number, glance: Glance, stylised: Image) => Image
 
 export function stabiliser(): Stabiliser {
   let last: Glance | undefined
   /** The old and the young picture, and room for a third. */
   let pictures: Image[] = []
-  return (index, frame, stylised) => {
-    const [glance, age] = [glanceAt(frame), index % GENERATION]
-    const motion = last && motionBetween(glance, last)
+  return (index, glance, stylised) => {
+    const [motion, age] = [last && motionBetween(glance, last), index % GENERATION]
     last = glance
     if (!motion) {
       pictures = [0, 1, 2].map(() => structuredClone(stylised))
       return stylised
     }
-    const [young, blend] = [age / GENERATION || 1, createImage(frame)]
+    const [young, blend] = [age / GENERATION || 1, createImage(stylised)]
     for (const [place, share] of [1 - young, young].entries()) {
       if (share === 0) continue
       pictures[2].data.set(stylised.data)

@@ -35,17 +35,14 @@ function trailFinder({ first, last, frameAt }: Stretch): (from: number, to: numb
 }
 
 /** Returns the painter of any of its frames. */
-export async function stretchPainter(
-  stretch: Stretch,
-  engine: Engine,
-): Promise<(index: number, frame: Image) => Promise<Image>> {
+export async function stretchPainter(stretch: Stretch, engine: Engine): Promise<(index: number) => Promise<Image>> {
   const { first, last, frameAt, keys } = stretch
   // What no key shows is most likely to be seen as far from them as can be.
   const far = keys.length > 1 ? (first + last) >> 1 : first + last - keys[0].index
   const [trail, spare] = [trailFinder(stretch), await borrowedMarks(frameAt(far), keys[0], far, engine)]
-  return (index, frame) => {
+  return (index) => {
     const reached = keys.map((key): Reached<Key> => [key, trail(index, key.index)])
     const key = keys.find((each) => each.index === index)
-    return paintingOf(key ?? keyBetween(index, frame, reached, [spare, trail(index, far)]), engine)
+    return paintingOf(key ?? keyBetween(index, frameAt(index), reached, [spare, trail(index, far)]), engine)
   }
 }

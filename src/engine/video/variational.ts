@@ -56,10 +56,11 @@ export function refineFlow(from: Level, to: Level, flow: Image, rounds: number):
   const plane = (): Float32Array => new Float32Array(row * (height + 2))
   const { x, y, z, xz, yz } = derivativesAlong(from, to, flow, plane)
   const [u, v, right, down, a, b, c, p, q] = Array.from({ length: 9 }, plane)
-  for (let pixel = 0; 2 * pixel < data.length; pixel++) {
-    const at = pixel + row + 1 + 2 * Math.floor(pixel / width)
-    u[at] = data[2 * pixel]
-    v[at] = data[2 * pixel + 1]
+  for (let line = 0, from = 0; line < height; line++) {
+    for (let at = (line + 1) * row + 1, end = at + width; at < end; at++) {
+      u[at] = data[from++]
+      v[at] = data[from++]
+    }
   }
 
   /** Each pixel's 2x2 system for its own motion, with the penalties' weights as they are now. */
@@ -129,10 +130,11 @@ export function refineFlow(from: Level, to: Level, flow: Image, rounds: number):
     for (let line = 0; line < height; line++) weigh(line)
     for (let sweep = 0; sweep < 2 * SWEEPS; sweep++) for (let line = 0; line < height; line++) relax(line, sweep)
   }
-  for (let pixel = 0; 2 * pixel < data.length; pixel++) {
-    const at = pixel + row + 1 + 2 * Math.floor(pixel / width)
-    data[2 * pixel] = u[at]
-    data[2 * pixel + 1] = v[at]
+  for (let line = 0, to = 0; line < height; line++) {
+    for (let at = (line + 1) * row + 1, end = at + width; at < end; at++) {
+      data[to++] = u[at]
+      data[to++] = v[at]
+    }
   }
   return flow
 }

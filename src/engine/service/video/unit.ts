@@ -11,7 +11,7 @@ import type { Runtime } from '../../nn/runtime'
 import { unitPath, type Render, type Unit } from './render'
 import { overlapOf, shotsIn, wayOf } from './shots'
 import { asStylised, steadied, stylerOf } from './stylists/each-frame'
-import type { Made, StylingOf, Take } from './stylists/stylist'
+import { glanceOf, type Made, type StylingOf, type Take } from './stylists/stylist'
 
 /** All are of one length, so that they sort alike everywhere. */
 export const frameName = (index: number): string => `${String(index).padStart(6, '0')}.png`
@@ -34,7 +34,7 @@ async function* shotFrames(take: Take, run: Span): AsyncGenerator<Picture, void>
   const fine = quality === 'fine' && way !== 'given keys' ? await import('../../video/polish') : undefined
   const [start, polish] = [Math.max(take.shot.start, run.start - (fine?.WARM_UP ?? 0)), fine?.polisher(take)]
   for await (const { index, frame, result, stylised } of madeFrames(take, { ...run, start })) {
-    const finished = (await polish?.(frame, result, stylised)) ?? result
+    const finished = polish ? await polish(await glanceOf(take, frame), result, stylised) : result
     if (index >= run.start) yield pictureOf(finished)
   }
 }

@@ -28,9 +28,8 @@ export async function* fromKeys(take: Take, run: Span, makeKey: KeyMaker): Async
         if (stops.includes(stop) && keys.at(-1)?.index !== stop) keys.push(await makeKey(stop, frameAt(stop)))
       const paint = await stretchPainter({ first, last, frameAt, keys }, take)
       for (; next <= Math.min(last, run.end - 1); next++) {
-        const frame = frameAt(next)
-        const result = await paint(next, frame)
-        yield { index: next, frame, result, stylised: result }
+        const result = await paint(next)
+        yield { index: next, frame: held[next - first], result, stylised: result }
       }
     }
   } finally {

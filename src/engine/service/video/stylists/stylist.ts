@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import type { Span } from '../../../../shared/clips'
 import type { Observer } from '../../../../shared/job'
 import type { Image, Size } from '../../../imaging/image'
-import { isDeep, overGround, pictureOf, type Picture } from '../../../media/picture'
+import { isDeep, overGround, pictureOf, toImage, type Picture } from '../../../media/picture'
+import { resizePicture } from '../../../media/pipeline'
 import { readFrames } from '../../../media/read-frames'
 import type { Engine } from '../../../paint/work'
+import { glanceAt, glanceSize, type Glance } from '../../../video/motion'
 import { unitPath, type Render, type Unit } from '../render'
 import { groundworkFor } from '../shots'
 import { walk, type Step } from '../walk'
@@ -25,10 +27,10 @@ export type StylingOf<Kind> = NonNullable<Render['styling']> & { kind: Kind }
 /** Stylises a frame, and may reuse its samples. Frames come in order. */
 export type Styler = (frame: Picture, index: number) => Promise<Picture>
 
-/** A frame, its steady picture, and the picture whose sharpness that should have. */
+/** A frame at any size, its steady picture, and the picture whose sharpness that should have. */
 export interface Made {
   index: number
-  frame: Image
+  frame: Picture
   result: Image
   stylised: Image
 }
@@ -60,6 +62,11 @@ export const walkOf = (
   to: number,
   size: Size,
 ): AsyncGenerator<Step> => walk(render.source, from, to, size, { ...observer, progress })
+
+export async function glanceOf({ render }: Take, frame: Picture): Promise<Glance> {
+  const size = glanceSize(render.size)
+  return glanceAt(toImage(await resizePicture(frame, size)), size)
+}
 
 /** The file called `name` that groundwork left for frame `index`. */
 export const prepared = (

@@ -1,4 +1,4 @@
-/** Runs one unit of a clip's render. Each is computed by itself, to the very frames that one long run would give. */
+/** Runs one unit of a clip's render. Each is computed by itself, to the frames that one long run would give. */
 import { randomUUID } from 'node:crypto'
 import { mkdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -9,7 +9,7 @@ import { endOf, writeSegment } from '../../media/write-clip'
 import { writePicture } from '../../media/write-picture'
 import type { Runtime } from '../../nn/runtime'
 import { unitPath, type Render, type Unit } from './render'
-import { overlapOf, shotsIn, wayOf } from './shots'
+import { overlapOf, shotsIn, stopsOf, wayOf } from './shots'
 import { asStylised, steadied, stylerOf } from './stylists/each-frame'
 import { glanceOf, type Made, type StylingOf, type Take } from './stylists/stylist'
 
@@ -32,7 +32,9 @@ async function* shotFrames(take: Take, run: Span): AsyncGenerator<Picture, void>
   if (way === 'each frame' && !stabilize) return yield* asStylised(take, run)
   // What the artist painted is not optimised.
   const fine = quality === 'fine' && way !== 'given keys' ? await import('../../video/polish') : undefined
-  const [start, polish] = [Math.max(take.shot.start, run.start - (fine?.WARM_UP ?? 0)), fine?.polisher(take)]
+  // No key is painted before the first that the render needs.
+  const [earliest = take.shot.start] = way === 'own keys' ? stopsOf(take.render, take.shot, take.render.span) : []
+  const [start, polish] = [Math.max(earliest, run.start - (fine?.WARM_UP ?? 0)), fine?.polisher(take)]
   for await (const { index, frame, result, stylised } of madeFrames(take, { ...run, start })) {
     const finished = polish ? await polish(await glanceOf(take, frame), result, stylised) : result
     if (index >= run.start) yield pictureOf(finished)

@@ -103,3 +103,11 @@ export function overGround(picture: Picture, tone = 0): Image {
   const [image, alpha] = [toImage(picture), alphaOf(picture)]
   return alpha ? mapValues(image, (value, at) => tone + alpha.data[Math.floor(at / 3)] * (value - tone)) : image
 }
+
+/** Opaque, in 8 bits of sRGB, and with no metadata. It may share the samples. */
+export function plainOf(picture: Picture): Picture {
+  const { width, height, channels, samples, space } = picture
+  return channels === 3 && !isDeep(picture) && !space
+    ? { width, height, channels, samples }
+    : pictureOf(overGround(picture))
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Span } from '../../../../shared/clips'
 import type { Observer } from '../../../../shared/job'
 import type { Image, Size } from '../../../imaging/image'
-import { isDeep, overGround, pictureOf, toImage, type Picture } from '../../../media/picture'
+import { plainOf, toImage, type Picture } from '../../../media/picture'
 import { resizePicture } from '../../../media/pipeline'
 import { readFrames } from '../../../media/read-frames'
 import type { Engine } from '../../../paint/work'
@@ -43,10 +43,7 @@ export async function* framesOf(
 ): AsyncGenerator<Picture, void> {
   for await (const frame of readFrames(clip, span, render.size, observer)) {
     observer.signal?.throwIfAborted()
-    const { width, height, channels, samples } = frame
-    yield channels === 3 && !isDeep(frame) && !frame.space
-      ? { width, height, channels, samples }
-      : pictureOf(overGround(frame))
+    yield plainOf(frame)
   }
 }
 

@@ -6,7 +6,8 @@ import { enlarger, placements, resize, rowSampler } from '../imaging/resample'
 const BANDS = 3
 /** Energy is compared over three blocks of this many pixels each way. */
 const BLOCK = 8
-const GAIN = { least: 1, most: 1.5 }
+/** A band is weakened only past this much excess, as when the camera draws back and marks shrink to grain. */
+const GAIN = { least: 0.5, most: 1.5, excess: 1.15 }
 /** Energy that counts as none. */
 const FAINT = 1e-6
 
@@ -48,9 +49,10 @@ export function energiesOf(image: Image): Energies {
 
 /** Makes the band of `level` above `half` as strong as `wanted`, and lays it on `restored`, which was that half. In place. */
 function rebuild(level: Image, half: Image, restored: Image, wanted: Image): void {
-  const gains = mapValues(energyOf(level, half, wanted), (own, at) =>
-    clamp(Math.sqrt((Math.max(0, wanted.data[at]) + FAINT) / (own + FAINT)), GAIN.least, GAIN.most),
-  )
+  const gains = mapValues(energyOf(level, half, wanted), (own, at) => {
+    const gain = Math.sqrt((Math.max(0, wanted.data[at]) + FAINT) / (own + FAINT))
+    return clamp(Math.max(gain, Math.min(1, GAIN.excess * gain)), GAIN.least, GAIN.most)
+  })
   const [smoothRow, groundRow] = [half, restored].map((image) => enlarger(image, level))
   const [gainRow, { cell, fraction }] = [rowSampler(gains, level.height), placements(gains.width, level.width)]
   for (let y = 0; y < level.height; y++) {

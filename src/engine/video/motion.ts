@@ -3,6 +3,7 @@ import { boxBlur } from '../imaging/guided-filter'
 import { areaOf, clamp, createImage, mapValues, withinArea, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { flowsBetween, follow, resizeFlow, staysInFrame } from './flow'
+import { mendByPlanes } from './mend'
 import { brightnessOf, pyramidOf, type Pyramid } from './pyramid'
 
 /** A frame, as far as finding motion needs it. */
@@ -25,8 +26,8 @@ const PIXELS = { share: 1 / 4, least: 100_000, most: 200_000 }
 const AGREEMENT = { share: 0.08, slack: 1.5 }
 /** The local difference from the frame before, in RGB, over which trust falls to nothing. */
 const MISMATCH = { from: 0.06, to: 0.15 }
-/** With less trust than this on average, a frame begins a new shot. */
-const CUT = 0.3
+/** Of trust on average: with less than the first a frame begins a new shot, and with the second it needs no mending. */
+const SHARES = { cut: 0.3, sound: 0.9 }
 
 export const glanceSize = (frame: Size): Size =>
   withinArea(frame, clamp(PIXELS.share * areaOf(frame), PIXELS.least, PIXELS.most))
@@ -70,21 +71,27 @@ export function mismatch(now: Image, before: Image, flow: Image): Image {
   return errors
 }
 
-function likeness(now: Image, before: Image, flow: Image): Image {
-  return mapValues(boxBlur(mismatch(now, before, flow), 1), (squared) =>
-    clamp((MISMATCH.to - Math.sqrt(Math.max(0, squared))) / (MISMATCH.to - MISMATCH.from), 0, 1),
-  )
+/** Trusts a traceable motion as far as the frame before has the colours that it should. */
+function checked({ flow, trust }: Motion, now: Glance, before: Glance): Motion {
+  const likeness = (squared: number): number =>
+    clamp((MISMATCH.to - Math.sqrt(Math.max(0, squared))) / (MISMATCH.to - MISMATCH.from), 0, 1)
+  const errors = boxBlur(mismatch(now.colours, before.colours, flow), 1)
+  return { flow, trust: mapValues(errors, (squared, pixel) => trust.data[pixel] * likeness(squared)) }
 }
 
-export function motionBetween(now: Glance, before: Glance): Motion {
+const shareOf = ({ trust: { data } }: Motion): number => data.reduce((sum, value) => sum + value, 0) / data.length
+
+/** With `guesses`, where the way is lost it is taken from the scene's planes. That suits marks, but not the edge of a mask. */
+export function motionBetween(now: Glance, before: Glance, { guesses = true } = {}): Motion {
   const backs = flowsBetween(now.pyramid, before.pyramid)
   // The way forth only checks the way back, so it stops a level sooner.
   const levels = Math.max(1, now.pyramid.length - 1)
   const forth = flowsBetween(before.pyramid.slice(0, levels), now.pyramid)[levels - 1]
-  const flow = backs[backs.length - 1]
-  const [trust, { data }] = [traceability(backs, forth), likeness(now.colours, before.colours, flow)]
-  let total = 0
-  for (let pixel = 0; pixel < data.length; pixel++) total += trust.data[pixel] *= data[pixel]
-  if (total < CUT * data.length) trust.data.fill(0)
-  return { flow, trust }
+  const traced = { flow: backs[backs.length - 1], trust: traceability(backs, forth) }
+  const motion = checked(traced, now, before)
+  const share = shareOf(motion)
+  if (share < SHARES.cut) motion.trust.data.fill(0)
+  else if (guesses && share < SHARES.sound)
+    return checked(mendByPlanes(traced, now.colours, before.colours), now, before)
+  return motion
 }

@@ -20,7 +20,7 @@ import { motionBetween, type Glance, type Motion } from './motion'
 
 const TAPS = tapsOf(TEXTURE_LAYERS.slice(0, 3))
 const COHERENT_LAYER = 'relu3_2'
-const WEIGHTS = { colours: 40, features: 0.02, texture: 1 }
+const WEIGHTS = { colours: 40, features: 0.02 }
 /** The frames before have this share in what a frame is held to. The rest is the frame as it came, so nothing drifts. */
 const MEMORY = 0.6
 /** After this many frames, little is left of where a run began. */
@@ -45,7 +45,7 @@ const LOSS: Program<'loss' | 'gradient'> = {
     const sharpness = TAPS.map((tap) => {
       const ours = momentsAt(features, tap)
       const distance = textureDistance(ours, targetMoments(tap), targetFor(nameOf(tap, 'whitening'), ours.covariance))
-      return mul(distance, WEIGHTS.texture * weightOf(tap))
+      return mul(distance, weightOf(tap))
     })
     const held = toFloat(features[COHERENT_LAYER])
     const coherence = [

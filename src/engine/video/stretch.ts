@@ -23,26 +23,34 @@ function trailFinder({ first, last, frameAt }: Stretch): (from: number, to: numb
     if (before) [back[index], forth[index - 1]] = [flowBetween(now.pyramid, before), flowBetween(before, now.pyramid)]
     before = now.pyramid
   }
-  const known = new Map<string, Image>()
+  const known = new Map<number, Image[]>()
   const flowOf = (from: number, to: number): Image => {
     if (from === to) return stillness(colours[to]).flow
     const [step, next] = from < to ? [forth[from], from + 1] : [back[from], from - 1]
-    const flow = known.get(`${from} ${to}`) ?? chained(step, flowOf(next, to))
-    known.set(`${from} ${to}`, flow)
-    return flow
+    const toThere = known.get(to) ?? []
+    known.set(to, toThere)
+    return (toThere[from] ??= chained(step, flowOf(next, to)))
   }
   return (from, to) => trailAlong(flowOf(from, to), colours[from], colours[to])
 }
 
-/** Returns the painter of any of its frames. */
-export async function stretchPainter(stretch: Stretch, engine: Engine): Promise<(index: number) => Promise<Image>> {
+async function painterBetweenKeys(stretch: Stretch, engine: Engine): Promise<(index: number) => Key> {
   const { first, last, frameAt, keys } = stretch
   // What no key shows is most likely to be seen as far from them as can be.
   const far = keys.length > 1 ? (first + last) >> 1 : first + last - keys[0].index
-  const [trail, spare] = [trailFinder(stretch), await borrowedMarks(frameAt(far), keys[0], far, engine)]
+  const trail = trailFinder(stretch)
+  const spare = await borrowedMarks(frameAt(far), keys[0], far, engine)
   return (index) => {
     const reached = keys.map((key): Reached<Key> => [key, trail(index, key.index)])
-    const key = keys.find((each) => each.index === index)
-    return paintingOf(key ?? keyBetween(index, frameAt(index), reached, [spare, trail(index, far)]), engine)
+    return keyBetween(index, frameAt(index), reached, [spare, trail(index, far)])
+  }
+}
+
+/** Returns the painter of any of its frames. No motion is found until one between the keys is asked for. */
+export function stretchPainter(stretch: Stretch, engine: Engine): (index: number) => Promise<Image> {
+  let between: ReturnType<typeof painterBetweenKeys> | undefined
+  return async (index) => {
+    const key = stretch.keys.find((each) => each.index === index)
+    return paintingOf(key ?? (await (between ??= painterBetweenKeys(stretch, engine)))(index), engine)
   }
 }

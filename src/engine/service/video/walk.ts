@@ -5,7 +5,8 @@ import type { Clip } from '../../media/clip'
 import { overGround, type Picture } from '../../media/picture'
 import { readFrames } from '../../media/read-frames'
 import { flowBetween } from '../../video/flow'
-import { glanceAt, type Glance } from '../../video/motion'
+import { glanceAt, type Glance, type Motion } from '../../video/motion'
+import { chained, trailAlong } from '../../video/trail'
 
 /** A clip can only be decoded forward, so a walk back holds this many frames at a time. */
 const HELD = 48
@@ -52,5 +53,25 @@ export async function* walk(...course: Parameters<typeof glances>): AsyncGenerat
   for await (const [index, now] of glances(...course)) {
     yield { index, colours: now.colours, flow: last && flowBetween(now.pyramid, last.pyramid) }
     last = now
+  }
+}
+
+/**
+ * At each of the `stops`, the way back to the walk's first frame, or with `fromLast` to the stop before. It is absent at
+ * the first frame.
+ */
+export async function* trailsAlong(
+  steps: AsyncIterable<Step>,
+  stops: readonly number[],
+  { fromLast = false } = {},
+): AsyncGenerator<[number, Motion | undefined]> {
+  let origin: Image | undefined
+  let way: Image | undefined
+  for await (const { index, colours, flow } of steps) {
+    origin ??= colours
+    way = flow && way ? chained(flow, way) : flow
+    if (!stops.includes(index)) continue
+    yield [index, way && trailAlong(way, colours, origin)]
+    if (fromLast) [origin, way] = [colours, undefined]
   }
 }

@@ -2,27 +2,25 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
+import { LRUCache } from 'lru-cache'
 import { createImage, mixInto, type Image } from '../../../imaging/image'
 import { alphaOf, toImage } from '../../../media/picture'
 import { resizePicture } from '../../../media/pipeline'
 import { readPicture } from '../../../media/read-picture'
 import { borrowedMarks, keyBetween, keyFrom, type Key, type Reached } from '../../../video/keys'
 import { glanceSize, type Motion } from '../../../video/motion'
-import { chained, stillness, trailAlong } from '../../../video/trail'
+import { stillness } from '../../../video/trail'
 import type { Render, Unit } from '../render'
 import { keysAround, keysIn, stopsOf } from '../shots'
+import { trailsAlong } from '../walk'
 import type { KeyMaker } from './stretches'
 import { frameOf, prepared, walkOf, type Take } from './stylist'
 
 /** The way back to the key at the unit's start, from each stop up to its end. */
 export async function prepareTrails(take: Take, { start, end }: Unit, folder: string): Promise<void> {
-  const [stops, size] = [new Set(stopsOf(take.render, take.shot)), glanceSize(take.render.size)]
-  let [key, way] = [undefined as Image | undefined, stillness(size).flow]
-  for await (const { index, colours, flow } of walkOf(take, start, end, size)) {
-    key ??= colours
-    if (flow) way = chained(flow, way)
-    if (flow && stops.has(index)) await writeFile(join(folder, String(index)), serialize(trailAlong(way, colours, key)))
-  }
+  const steps = walkOf(take, start, end, glanceSize(take.render.size))
+  for await (const [index, trail] of trailsAlong(steps, stopsOf(take.render, take.shot)))
+    if (trail) await writeFile(join(folder, String(index)), serialize(trail))
 }
 
 /** What the artist left transparent shows the frame. */
@@ -40,10 +38,10 @@ async function readKey(take: Take, { frame: index, path }: Render['keys'][number
 
 export function givenKeys(take: Take): KeyMaker {
   const [{ render, shot }, size] = [take, glanceSize(take.render.size)]
-  let held: Key[] = []
-  const keyOf = async (given: Render['keys'][number], frame?: Image): Promise<Key> => {
-    const key = held.find(({ index }) => index === given.frame) ?? (await readKey(take, given, frame))
-    held = [key, ...held.filter((other) => other !== key)].slice(0, 2)
+  const held = new LRUCache<number, Promise<Key>>({ max: 2 })
+  const keyOf = (given: Render['keys'][number], frame?: Image): Promise<Key> => {
+    const key = held.get(given.frame) ?? readKey(take, given, frame)
+    held.set(given.frame, key)
     return key
   }
   return async (index, frame) => {

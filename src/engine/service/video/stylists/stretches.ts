@@ -26,7 +26,7 @@ export async function* fromKeys(take: Take, run: Span, makeKey: KeyMaker): Async
       const frameAt = (index: number): Image => toImage(held[index - first])
       for (const stop of [first, last])
         if (stops.includes(stop) && keys.at(-1)?.index !== stop) keys.push(await makeKey(stop, frameAt(stop)))
-      const paint = await stretchPainter({ first, last, frameAt, keys }, take)
+      const paint = stretchPainter({ first, last, frameAt, keys }, take)
       for (; next <= Math.min(last, run.end - 1); next++) {
         const result = await paint(next)
         yield { index: next, frame: held[next - first], result, stylised: result }

@@ -4,6 +4,7 @@ import { add, clamp, createImage, mapValues, mixInto, subtract, type Image } fro
 import { uniform } from '../imaging/random'
 import { resize } from '../imaging/resample'
 import { combine } from '../imaging/vectors'
+import { toImage, type Picture } from '../media/picture'
 import { patchwork, swatchesOf } from '../paint/patchwork'
 import { spanOf } from '../paint/recipes'
 import type { Engine } from '../paint/work'
@@ -22,7 +23,8 @@ export interface Marks {
 export interface Key {
   /** Its frame's number. */
   index: number
-  frame: Image
+  /** Not as floats, which take four times the memory. */
+  frame: Picture
   manner: Manner
   marks: Marks
 }
@@ -32,9 +34,10 @@ export type Reached<Thing> = readonly [Thing, Motion]
 
 const marksOf = (image: Image): Marks => ({ image, energies: energiesOf(image) })
 
-export async function keyFrom(index: number, frame: Image, painting: Image, engine: Engine): Promise<Key> {
-  const manner = await fitManner(frame, painting, engine)
-  return { index, frame, manner, marks: marksOf(subtract(painting, await inManner(frame, manner, engine))) }
+export async function keyFrom(index: number, frame: Picture, painting: Image, engine: Engine): Promise<Key> {
+  const colours = toImage(frame)
+  const manner = await fitManner(colours, painting, engine)
+  return { index, frame, manner, marks: marksOf(subtract(painting, await inManner(colours, manner, engine))) }
 }
 
 /** Patches are this share of the frame's span, which holds a few strokes of a usual brush. */
@@ -57,11 +60,11 @@ function usualPlaces({ image, energies }: Marks, side: number): (x: number, y: n
 }
 
 /** New marks for all of `frame`, from the places in `key` that look like it. */
-export async function borrowedMarks(frame: Image, key: Key, seed: number, engine: Engine): Promise<Marks> {
+export async function borrowedMarks(frame: Picture, key: Key, seed: number, engine: Engine): Promise<Marks> {
   const [side, random] = [4 * Math.max(2, Math.round((PATCH * spanOf(frame)) / 4)), uniform(seed)]
   // Broad differences belong to their own place.
   const strokes = subtract(key.marks.image, boxBlur(key.marks.image, side / 2))
-  const [guide, wanted] = [key.frame, frame].map((image) => boxBlur(image, side / 4))
+  const [guide, wanted] = [key.frame, frame].map((picture) => boxBlur(toImage(picture), side / 4))
   const shaken = mapValues(wanted, (value) => value + CHANCE * (random() - 0.5))
   const laid = await patchwork(shaken, swatchesOf(strokes, guide, side, random, usualPlaces(key.marks, side)), engine)
   return marksOf(mapValues(laid, (value) => OVERLAP_GAIN * value))
@@ -98,7 +101,7 @@ function opacities(index: number, keys: readonly Reached<Key>[]): Image[] {
  * The key that frame `index` would be, from one or two `keys`. Where they do not reach, it has the `spare` marks: carried
  * if they reach, and otherwise as they lie.
  */
-export function keyBetween(index: number, frame: Image, keys: readonly Reached<Key>[], spare: Reached<Marks>): Key {
+export function keyBetween(index: number, frame: Picture, keys: readonly Reached<Key>[], spare: Reached<Marks>): Key {
   const over = opacities(index, keys)
   const hidden = (pixel: number): boolean => over.some(({ data }) => data[pixel] > 0.998)
   const layers: Reached<Marks>[] = [
@@ -120,5 +123,5 @@ export function keyBetween(index: number, frame: Image, keys: readonly Reached<K
 }
 
 export async function paintingOf({ frame, manner, marks }: Key, engine: Engine): Promise<Image> {
-  return add(await inManner(frame, manner, engine), marks.image)
+  return add(await inManner(toImage(frame), manner, engine), marks.image)
 }

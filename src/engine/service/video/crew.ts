@@ -35,6 +35,9 @@ export interface CrewEvents {
 /** Of one process and its ffmpegs. Together they keep to a quarter of the computer's memory. */
 const BYTES = { fixed: 200e6, eachPixel: 330 }
 
+/** Painting a key of more pixels than this takes the memory of two processes, and can use their cores. */
+const HEAVY_KEY = 500_000
+
 export const handsFor = (size: Size, cores = usableCores()): number =>
   clamp(Math.floor(totalmem() / 4 / (BYTES.fixed + BYTES.eachPixel * areaOf(size))), 1, cores)
 
@@ -52,11 +55,10 @@ export function localCrew(size: Size, device: DeviceName, observer: Observer): C
     most: number,
     reached: (unit: Unit, gain: number) => void,
   ): Promise<void> {
-    const [waiting, env] = [
-      units.values(),
-      { ...process.env, ...limitedTo(Math.ceil(usableCores() / Math.min(hands, most))) },
-    ]
-    const children = units.slice(0, hands).map(() => {
+    const waiting = units.values()
+    const count = Math.min(hands, most)
+    const env = { ...process.env, ...limitedTo(Math.ceil(usableCores() / count)) }
+    const children = units.slice(0, count).map(() => {
       let advance: CrewEvents['progress']
       const events: CrewEvents = { progress: (share) => advance(share), note: (note) => observer.note?.(note) }
       const child = startChild<Hand, CrewEvents>('./video-hand.cjs', events, LOST, { env })
@@ -86,7 +88,9 @@ export function localCrew(size: Size, device: DeviceName, observer: Observer): C
     prepare(render, units, reached) {
       const rest = unfinished(render, units)
       let count = units.length - rest.length
-      return run(render, rest, units.length, (_, gain) => reached((count += gain)))
+      const isHeavy = areaOf(size) > HEAVY_KEY && units.some(({ kind }) => kind === 'keys')
+      const most = Math.min(units.length, isHeavy ? Math.ceil(hands / 2) : hands)
+      return run(render, rest, most, (_, gain) => reached((count += gain)))
     },
     render(render, units, reached) {
       let count = 0

@@ -3,8 +3,8 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import { LRUCache } from 'lru-cache'
-import { createImage, mixInto, type Image } from '../../../imaging/image'
-import { alphaOf, toImage } from '../../../media/picture'
+import { createImage, mixInto } from '../../../imaging/image'
+import { alphaOf, toImage, type Picture } from '../../../media/picture'
 import { resizePicture } from '../../../media/pipeline'
 import { readPicture } from '../../../media/read-picture'
 import { borrowedMarks, keyBetween, keyFrom, type Key, type Reached } from '../../../video/keys'
@@ -24,22 +24,17 @@ export async function prepareTrails(take: Take, { start, end }: Unit, folder: st
 }
 
 /** What the artist left transparent shows the frame. */
-async function readKey(take: Take, { frame: index, path }: Render['keys'][number], frame?: Image): Promise<Key> {
-  const under = frame ?? toImage(await frameOf(take, index))
+async function readKey(take: Take, { frame: index, path }: Render['keys'][number], frame?: Picture): Promise<Key> {
+  const under = frame ?? (await frameOf(take, index))
   const picture = await resizePicture(await readPicture(path), under)
   const alpha = alphaOf(picture)
-  return keyFrom(
-    index,
-    under,
-    alpha ? mixInto(structuredClone(under), toImage(picture), alpha) : toImage(picture),
-    take,
-  )
+  return keyFrom(index, under, alpha ? mixInto(toImage(under), toImage(picture), alpha) : toImage(picture), take)
 }
 
 export function givenKeys(take: Take): KeyMaker {
   const [{ render, shot }, size] = [take, glanceSize(take.render.size)]
   const held = new LRUCache<number, Promise<Key>>({ max: 2 })
-  const keyOf = (given: Render['keys'][number], frame?: Image): Promise<Key> => {
+  const keyOf = (given: Render['keys'][number], frame?: Picture): Promise<Key> => {
     const key = held.get(given.frame) ?? readKey(take, given, frame)
     held.set(given.frame, key)
     return key

@@ -1,14 +1,13 @@
 /** A shot's frames, from keys at its stops. Only one stretch is held at a time. */
 import type { Span } from '../../../../shared/clips'
-import type { Image } from '../../../imaging/image'
-import { toImage, type Picture } from '../../../media/picture'
+import type { Picture } from '../../../media/picture'
 import type { Key } from '../../../video/keys'
 import { stretchPainter } from '../../../video/stretch'
 import { stopsOf } from '../shots'
 import { framesOf, type Made, type Take } from './stylist'
 
 /** Stops come in order. */
-export type KeyMaker = (index: number, frame: Image) => Promise<Key>
+export type KeyMaker = (index: number, frame: Picture) => Promise<Key>
 
 export async function* fromKeys(take: Take, run: Span, makeKey: KeyMaker): AsyncGenerator<Made, void> {
   const [{ shot }, stops] = [take, stopsOf(take.render, take.shot, run)]
@@ -23,7 +22,7 @@ export async function* fromKeys(take: Take, run: Span, makeKey: KeyMaker): Async
       const first = ends[place - 1]
       ;[held, keys] = [held.slice(-1), keys.filter(({ index }) => index === first)]
       while (held.length <= last - first) held.push((await frames.next()).value as Picture)
-      const frameAt = (index: number): Image => toImage(held[index - first])
+      const frameAt = (index: number): Picture => held[index - first]
       for (const stop of [first, last])
         if (stops.includes(stop) && keys.at(-1)?.index !== stop) keys.push(await makeKey(stop, frameAt(stop)))
       const paint = stretchPainter({ first, last, frameAt, keys }, take)

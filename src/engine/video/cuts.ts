@@ -2,8 +2,8 @@
 import { areaOf, createImage, type Image } from '../imaging/image'
 import { colourMoments } from '../recolour/grade'
 import { flowBetween } from './flow'
-import { mismatch } from './motion'
 import { brightnessOf, pyramidOf } from './pyramid'
+import { mismatch } from './trust'
 
 /** The long side of the copies. */
 export const CUT_SIDE = 64

@@ -2,7 +2,8 @@
 import { boxBlur } from '../imaging/guided-filter'
 import { add, createImage, mapValues, type Image, type Size } from '../imaging/image'
 import { follow, staysInFrame } from './flow'
-import { mismatch, type Motion } from './motion'
+import type { Motion } from './motion'
+import { mismatch } from './trust'
 
 /** Trust falls to 1/e at this local difference from the key's frame in RGB, or where the way stretches the key this much. */
 const TOLERANCE = { colour: 0.12, stretch: 2 }

@@ -45,7 +45,8 @@ const [samples, ...ids] = positionals
 if (!samples) throw new Error('Name the folder of samples.')
 
 for (const [id, look] of Object.entries(LOOKS).filter(([id]) => ids.length === 0 || ids.includes(id))) {
-  const [terminal, runtime] = [new Terminal(), new Runtime()]
+  const terminal = new Terminal()
+  const runtime = new Runtime()
   const request = {
     ...look,
     ...settingsFrom(LEARN, { ...look, ...values, seed: 0 }),

@@ -29,7 +29,8 @@ const sources = [
   ...(await picturesIn(fileURLToPath(new URL('../resources/samples', import.meta.url)), /\.jpg$/)),
   ...(folder ? await picturesIn(folder, /^(photo|painting).*\.(jpg|png)$/) : []),
 ]
-const [random, runtime] = [uniform(SEED), new Runtime('cpu')]
+const random = uniform(SEED)
+const runtime = new Runtime('cpu')
 const examples = await makeExamples(sources, PICTURES, random, runtime)
 const heldOut = await makeExamples(sources, HELD_OUT, random, runtime)
 const share = examples.filter(({ truth }) => truth).length / examples.length

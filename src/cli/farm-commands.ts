@@ -36,7 +36,8 @@ function takeFarm(command: Command, terminal: Terminal): void {
 }
 
 async function work(flags: Flags, terminal: Terminal): Promise<Report> {
-  const [farm, settings] = [farmOf(flags), settingsFrom(WORKER, flags)]
+  const farm = farmOf(flags)
+  const settings = settingsFrom(WORKER, flags)
   const told = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve))
   const { startWorker } = await import('../engine/service/farm/worker')
   const leave = await startWorker(farm, settings, (line) => terminal.say(`${new Date().toISOString()} ${line}`))
@@ -60,7 +61,8 @@ function linesOf({ workers, jobs }: FarmState): string[] {
 }
 
 async function inspect(flags: Flags & { cancel?: string }, terminal: Terminal): Promise<Report> {
-  const [farm, { cancel }] = [farmOf(flags), flags]
+  const farm = farmOf(flags)
+  const { cancel } = flags
   const { cancelJob, checkFarm } = await import('../engine/service/farm/link')
   if (cancel !== undefined) {
     await cancelJob(farm, cancel)

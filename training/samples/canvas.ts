@@ -24,12 +24,14 @@ export const primed = (size: Size, ground: (x: number, y: number) => Colour): Ca
 
 export function brush({ colour, relief }: Canvas, stroke: Stroke, random: () => number): void {
   const { length, radius, colours, direction } = stroke
-  const [seed, load] = [200 * random(), radius * (0.1 + 0.45 * random())]
+  const seed = 200 * random()
+  const load = radius * (0.1 + 0.45 * random())
   let { x, y } = stroke
   x -= (length / 2) * Math.cos(direction(stroke.x, stroke.y))
   y -= (length / 2) * Math.sin(direction(stroke.x, stroke.y))
   for (let along = 0; along < length; along += 0.6) {
-    const [angle, t] = [direction(x, y), along / length]
+    const angle = direction(x, y)
+    const t = along / length
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)]
     const head = Math.sqrt(1 - Math.max(0, 1 - along / radius) ** 2)
     const reach = radius * head * (1 - 0.45 * t ** 3) * (1 + 0.3 * noise(along / 14, seed))
@@ -39,7 +41,8 @@ export function brush({ colour, relief }: Canvas, stroke: Stroke, random: () => 
       const column = Math.round(x - across * sin)
       const row = Math.round(y + across * cos)
       if (column < 0 || row < 0 || column >= colour.width || row >= colour.height) continue
-      const [at, edge] = [row * colour.width + column, Math.abs(across) / reach]
+      const at = row * colour.width + column
+      const edge = Math.abs(across) / reach
       const bristle = fractal(across / 4 + seed, along / 70, 2, 0.7)
       const cover = 0.8 * ease(0, 0.25, 1.05 - t ** 4 - 0.5 * edge ** 4 + 0.9 * bristle)
       const streak = ease(-0.2, 0.5, noise(across / 5 - seed, along / 90))

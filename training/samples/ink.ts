@@ -15,7 +15,8 @@ function hatching(x: number, y: number, angle: number): number {
   const along = x * Math.cos(angle) + y * Math.sin(angle)
   const across = (y * Math.cos(angle) - x * Math.sin(angle) + 9 * noise(x / 70, y / 70)) / 6.5
   const line = Math.round(across)
-  const [wobble, pressure] = [noise(along / 30, 7.3 * line), Math.sin(along / 11 + 20 * noise(along / 200, 3.7 * line))]
+  const wobble = noise(along / 30, 7.3 * line)
+  const pressure = Math.sin(along / 11 + 20 * noise(along / 200, 3.7 * line))
   return 2 * Math.abs(across - line + 0.25 * wobble) + 0.4 * pressure ** 8
 }
 

@@ -23,18 +23,23 @@ function paint(motif: Motif, { strokes, length, radius, spread, skew, bare }: Ma
     return mix(ramp(colours, tone), [0.93, 0.87, 0.74], bare)
   })
   for (let stroke = 0; stroke < strokes; stroke++) {
-    const [x, y, turn] = [2080 * random() - 40, 1580 * random() - 40, skew * (random() - 0.5)]
+    const x = 2080 * random() - 40
+    const y = 1580 * random() - 40
+    const turn = skew * (random() - 0.5)
     const { colours, tone } = motif(x, y)
     let angle = 0
     const direction = (u: number, v: number): number => {
-      const [here, right, below] = [motif(u, v), motif(u + 1, v), motif(u, v + 1)]
+      const here = motif(u, v)
+      const right = motif(u + 1, v)
+      const below = motif(u, v + 1)
       // A stroke that leaves its shape carries straight on.
       if ([here, right, below].every((place) => place.colours === colours))
         angle = Math.atan2(here.flow - right.flow, below.flow - here.flow)
       return angle + turn
     }
     const stray = (): number => (spread * (random() - random())) / colours.length
-    const [first, size] = [tone + stray(), 0.7 + 0.6 * random()]
+    const first = tone + stray()
+    const size = 0.7 + 0.6 * random()
     const loads = [ramp(colours, first), ramp(colours, first + 0.7 * stray())]
     brush(canvas, { x, y, length: length * size, radius: radius * size, colours: loads, direction }, random)
   }

@@ -27,8 +27,12 @@ export function photograph(view: View, output: Size): Image {
   const { eye, toSun, sun, ambient } = view
   const size = scaled(output, 1.5)
   const { width, height } = size
-  const [focal, horizon, random] = [view.zoom * width, Math.round(view.level * height), uniform(view.seed)]
-  const [cos, sin, shadows] = [Math.cos(view.heading), Math.sin(view.heading), shadowMap(toSun)]
+  const focal = view.zoom * width
+  const horizon = Math.round(view.level * height)
+  const random = uniform(view.seed)
+  const cos = Math.cos(view.heading)
+  const sin = Math.sin(view.heading)
+  const shadows = shadowMap(toSun)
   const rayAt = (column: number, row: number): number[] => {
     const across = (column - width / 2) / focal
     return [sin + across * cos, (horizon - row) / focal, cos - across * sin]
@@ -37,7 +41,8 @@ export function photograph(view: View, output: Size): Image {
   function shade(albedo: Colour, [x, y, z]: number[], sunward: number, open: number): Colour {
     const cloudShadow = 0.25 + 0.75 * ease(-0.35, -0.05, fractal((x + y) / 2100 + view.seed, z / 1500, 3))
     const direct = Math.max(0, sunward) * ease(-14, 0, y - mapAt(shadows, x, z)) * cloudShadow
-    const [far, lit] = [Math.hypot(x - eye[0], z - eye[2]), facing(view, x - eye[0], z - eye[2])]
+    const far = Math.hypot(x - eye[0], z - eye[2])
+    const lit = facing(view, x - eye[0], z - eye[2])
     const mist = view.mist * Math.exp(-y / (130 + 110 * fractal(x / 600, z / 900 + y / 200, 4)))
     return albedo.map((value, c) => {
       const clear = Math.exp((-far / view.visibility) * (0.75 + 0.25 * c + mist))
@@ -67,7 +72,8 @@ export function photograph(view: View, output: Size): Image {
         for (; layer.row >= Math.max(0, top); layer.row--) {
           if (y <= 0 || layer.depths[layer.row * width + column] < far) continue
           const t = ease(bottom, top, layer.row)
-          const [depth, at] = [lerp(near, far, t), layer.row * width + column]
+          const depth = lerp(near, far, t)
+          const at = layer.row * width + column
           const place = [eye[0] + east * depth, lerp(before, y, t), eye[2] + north * depth]
           const { albedo, normal, open } = groundAt(place[0], place[2], depth / focal)
           const sunward = normal[0] * toSun[0] + normal[1] * toSun[1] + normal[2] * toSun[2]
@@ -81,12 +87,18 @@ export function photograph(view: View, output: Size): Image {
 
   const plant = uniform(5)
   for (let tree = 0; tree < 700_000; tree++) {
-    const [x, z, luck, age, kind] = [7000 * (plant() - 0.5), 5600 * plant(), plant(), plant(), plant()]
-    const [y, tall] = [heightAt(x, z), 11 + 19 * age]
+    const x = 7000 * (plant() - 0.5)
+    const z = 5600 * plant()
+    const luck = plant()
+    const age = plant()
+    const kind = plant()
+    const y = heightAt(x, z)
+    const tall = 11 + 19 * age
     const [across, depth] = [(x - eye[0]) * cos - (z - eye[2]) * sin, (x - eye[0]) * sin + (z - eye[2]) * cos]
     if (depth < 60 || Math.abs(across) - 10 > (0.5 * depth) / view.zoom || luck >= forestAt(x, y, z)) continue
     const needles = mix([0.035, 0.07, 0.035], [0.15, 0.17, 0.04], kind ** 3 + 0.5 * Math.abs(noise(x / 150, z / 150)))
-    const [dark, bright] = [shade(needles, [x, y, z], 0, 0.25), shade(needles, [x, y + 10, z], 1, 1)]
+    const dark = shade(needles, [x, y, z], 0, 0.25)
+    const bright = shade(needles, [x, y + 10, z], 1, 1)
     const scale = focal / depth
     conifer(6 + 0.5 * (tall * scale) ** 2, random, ([u, v, w], outer) => {
       const sunward = (u * toSun[0] + w * toSun[2]) / Math.sqrt(u * u + w * w + 1e-6)

@@ -42,10 +42,12 @@ export function scallop(): Mesh {
 /** A height map that repeats. */
 export function scales(side: number, count = 10): Image {
   return mapValues(createImage({ width: side, height: side }, 1), (_, at) => {
-    const [x, y] = [(count * (at % side)) / side, (2 * count * Math.floor(at / side)) / side]
+    const x = (count * (at % side)) / side
+    const y = (2 * count * Math.floor(at / side)) / side
     // Each row lies over the one below it.
     for (let row = Math.floor(y) - 1; ; row++) {
-      const [u, v] = [((x + (row & 1) / 2) % 1) - 0.5, (y - row) / 2]
+      const u = ((x + (row & 1) / 2) % 1) - 0.5
+      const v = (y - row) / 2
       const reach = Math.hypot(u, v) / 0.56
       if (reach < 1)
         return 0.25 + 0.7 * (0.45 + 1.1 * v) * (1 - reach ** 8) * (0.8 + 0.02 * Math.cos(14 * Math.atan2(u, v + 0.3)))

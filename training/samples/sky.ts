@@ -36,7 +36,8 @@ export function skyAlong(weather: Weather, [east, up, north]: readonly number[],
   const { sun, ambient, toSun, zenith, horizon, glow, seed } = weather
   const lit = facing(weather, east, north)
   const clear = mix(zenith, horizon, Math.exp(-5.5 * up)).map((v, c) => v + glow[c] * lit * Math.exp(-5 * up))
-  const [u, v] = [east / (up + 0.12) + seed, north / (up + 0.12)]
+  const u = east / (up + 0.12) + seed
+  const v = north / (up + 0.12)
   const wisps = ease(0, 1, fractal(0.7 * u + 0.4 * v + 0.4 * noise(u, v), 1.7 * v, 7, 0.62))
   const behind = mix(clear, mix(horizon, sun, 0.35), 0.5 * wisps * ease(0.03, 0.25, up))
   let [through, direct, scattered] = [1, 0, 0]

@@ -5,13 +5,12 @@ import { forestAt, heightAt, prominence } from './terrain'
 /** `step` is the size of a pixel there, in metres. */
 export function groundAt(x: number, z: number, step: number): { albedo: Colour; normal: number[]; open: number } {
   const y = heightAt(x, z)
-  const [east, north] = [(y - heightAt(x + step, z)) / step, (y - heightAt(x, z + step)) / step]
+  const east = (y - heightAt(x + step, z)) / step
+  const north = (y - heightAt(x, z + step)) / step
   const up = 1 / Math.hypot(east, 1, north)
-  const [patch, grain, ridge] = [
-    fractal(x / 260, z / 260, 5, 0.65),
-    fractal((x + z / 3) / step / 12, y / step / 7, 3, 0.9),
-    prominence(x, z),
-  ]
+  const patch = fractal(x / 260, z / 260, 5, 0.65)
+  const grain = fractal((x + z / 3) / step / 12, y / step / 7, 3, 0.9)
+  const ridge = prominence(x, z)
   const strata = fractal((y + 0.3 * x) / 45 + patch, (x + z) / 500, 4, 0.75)
   const rock = times(mix([0.085, 0.088, 0.1], [0.21, 0.185, 0.155], ease(-0.6, 0.6, strata)), 1 + 0.5 * grain)
   const meadow = times(mix([0.07, 0.115, 0.03], [0.19, 0.18, 0.06], ease(-0.4, 0.6, patch)), 1 + 0.6 * grain)
@@ -32,7 +31,8 @@ export function conifer(points: number, random: () => number, plot: (at: number[
   const boughs = Math.ceil(Math.min(170, points / 3))
   for (let point = 0; point < points / 25; point++) plot([0.012 * (random() - 0.5), random() ** 2, 0], 0)
   for (let bough = 0; bough < boughs; bough++) {
-    const [down, angle] = [random() ** 0.75, 2 * Math.PI * random()]
+    const down = random() ** 0.75
+    const angle = 2 * Math.PI * random()
     const reach = (0.008 + 0.19 * down) * (0.55 + 0.6 * random())
     for (let point = 0; point < (2 * down * points) / boughs; point++) {
       const out = Math.sqrt(random())

@@ -25,7 +25,8 @@ const crease = (n: number): number => 0.25 - Math.abs(n)
 export const mapAt = (map: Image, x: number, z: number): number => sample(map, x / CELL + CELLS / 2, z / CELL + 100)
 
 function bedrock(x: number, z: number): number {
-  const [u, v] = [x + 330 * fractal(x / 1500, z / 1500, 3), z + 330 * fractal(x / 1500 + 40, z / 1500, 3)]
+  const u = x + 330 * fractal(x / 1500, z / 1500, 3)
+  const v = z + 330 * fractal(x / 1500 + 40, z / 1500, 3)
   let height = 130 * ease(2200, 4200, Math.hypot(1.3 * x, z))
   for (const [east, north, top, radius] of SUMMITS)
     height = Math.max(height, top * Math.max(0, 1 - Math.hypot(u - east, v - north) / radius) ** 1.2)
@@ -36,7 +37,11 @@ function bedrock(x: number, z: number): number {
 function erode(map: Image): Image {
   const random = uniform(2)
   for (let drop = 0; drop < 500_000; drop++) {
-    let [x, y, dx, dy, load] = [CELLS * random(), CELLS * random(), 0, 0, 0]
+    let x = CELLS * random()
+    let y = CELLS * random()
+    let dx = 0
+    let dy = 0
+    let load = 0
     for (let step = 0; step < 60 && Math.min(x, y) > 2 && Math.max(x, y) < CELLS - 3; step++) {
       const height = sample(map, x, y)
       dx = 2 * dx + sample(map, x - 0.5, y) - sample(map, x + 0.5, y)
@@ -76,7 +81,9 @@ export const forestAt = (x: number, y: number, z: number): number =>
 
 /** The height under which each place is in shadow, swept along the sun's rays. */
 export function shadowMap([east, up, north]: readonly number[]): Image {
-  const [map, side, run] = [createImage(GRID, 1), Math.sign(east), Math.abs(east)]
+  const map = createImage(GRID, 1)
+  const side = Math.sign(east)
+  const run = Math.abs(east)
   for (let i = side > 0 ? CELLS - 2 : 1; i >= 0 && i < CELLS; i -= side) {
     for (let j = 0; j < CELLS; j++) {
       const [x, y] = [i + side, j + north / run]

@@ -20,17 +20,16 @@ const KEPT_PER_PAIR = 2500
 
 function examplesOf(volume: Volume, { source }: Copy, random: () => number): Example[] {
   const { photo, exemplar, candidates } = volume
-  const [slices, length] = [slicesOf(volume), SLICES * SLICE]
+  const slices = slicesOf(volume)
+  const length = SLICES * SLICE
   const kept = stratified(
     candidates.map((_, index) => index),
     KEPT_PER_PAIR,
     random,
   )
   return Array.from(kept, (index) => {
-    const [found, partner] = [
-      centreOf(photo, candidates[index]),
-      source(centreOf(exemplar, Math.floor(index / CANDIDATES))),
-    ]
+    const found = centreOf(photo, candidates[index])
+    const partner = source(centreOf(exemplar, Math.floor(index / CANDIDATES)))
     const offset = partner ? [(partner.x - found.x) * photo.width, (partner.y - found.y) * photo.height] : [0, 0]
     const truth = Number(partner !== undefined && Math.hypot(...offset) <= NEAR)
     return { slices: slices.slice(index * length, (index + 1) * length), truth, offset }

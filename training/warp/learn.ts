@@ -20,7 +20,8 @@ const softplus = (x: Tensor): Tensor =>
 
 /** The logistic loss of the judgement, and the squared error of true matches' offsets. */
 function lossesOf(weights: Record<WeightName, Tensor>): Record<'judging' | 'placing', Tensor> {
-  const [{ logits, offsets }, truths] = [judge(slicesInput(), weights), input('truths', [ANY, 1])]
+  const { logits, offsets } = judge(slicesInput(), weights)
+  const truths = input('truths', [ANY, 1])
   return {
     judging: mean(sub(softplus(logits), mul(logits, truths))),
     placing: mean(mul(square(sub(offsets, input('offsets', [ANY, 2]))), truths)),
@@ -73,12 +74,10 @@ export async function learn(
     const rate = (RATE * (1 + Math.cos((Math.PI * step) / steps))) / 2
     const unbiased = Math.sqrt(1 - MEMORY ** step) / (1 - MOMENTUM ** step)
     for (const name of NAMES) {
-      const [values, first, second, gradient] = [
-        weights[name],
-        means[name],
-        squares[name],
-        found[`${name} gradient`].data,
-      ]
+      const values = weights[name]
+      const first = means[name]
+      const second = squares[name]
+      const gradient = found[`${name} gradient`].data
       for (let at = 0; at < values.length; at++) {
         first[at] += (1 - MOMENTUM) * (gradient[at] - first[at])
         second[at] += (1 - MEMORY) * (gradient[at] * gradient[at] - second[at])

@@ -22,7 +22,8 @@ const oneOf = <T>(random: Random, items: readonly T[]): T => items[Math.floor(ra
 const reflected = (at: number): number => 1 - Math.abs(1 - Math.abs(at % 2))
 
 function cropOf(picture: Image, random: Random): Scene {
-  const [share, mirrored] = [between(random, 0.55, 1), random() < 0.5]
+  const share = between(random, 0.55, 1)
+  const mirrored = random() < 0.5
   const [left, top] = [random() * (1 - share), random() * (1 - share)]
   return ({ x, y }) =>
     colourAt(
@@ -39,14 +40,16 @@ function drawn(scene: Scene, random: Random): Image {
 
 /** A turn, a stretch and a shift, under waves of two lengths. */
 function bendingOf(random: Random): (place: Place) => Place {
-  const [turn, zoom, stretch] = [
-    between(random, -0.25, 0.25),
-    1.5 ** between(random, -1, 1),
-    1.25 ** between(random, -1, 1),
-  ]
-  const [left, top, seed, wave] = [between(random, 0.4, 0.6), between(random, 0.4, 0.6), 200 * random(), 0.2 * random()]
+  const turn = between(random, -0.25, 0.25)
+  const zoom = 1.5 ** between(random, -1, 1)
+  const stretch = 1.25 ** between(random, -1, 1)
+  const left = between(random, 0.4, 0.6)
+  const top = between(random, 0.4, 0.6)
+  const seed = 200 * random()
+  const wave = 0.2 * random()
   return ({ x, y }) => {
-    const [u, v] = [(x - 0.5) * zoom * stretch, ((y - 0.5) * zoom) / stretch]
+    const u = (x - 0.5) * zoom * stretch
+    const v = ((y - 0.5) * zoom) / stretch
     const [across, down] = [seed, seed + 31].map((own) => wave * fractal(1.7 * x + own, 1.7 * y, 2, 0.3))
     return {
       x: left + u * Math.cos(turn) - v * Math.sin(turn) + across,
@@ -61,7 +64,8 @@ const greyOf = (image: Image): Image =>
 /** A few flat colours, with dark outlines. */
 function poster(image: Image, random: Random): Image {
   const grey = boxBlur(greyOf(image), oneOf(random, [1, 2, 4]))
-  const [around, sorted] = [boxBlur(grey, 3), grey.data.toSorted()]
+  const around = boxBlur(grey, 3)
+  const sorted = grey.data.toSorted()
   const colours = Array.from({ length: oneOf(random, [3, 4, 6]) }, () => [random(), random(), random()])
   const limits = colours.map((_, band) => sorted[Math.floor((band * sorted.length) / colours.length)])
   return fill(createImage(image), (x, y) => {
@@ -73,12 +77,10 @@ function poster(image: Image, random: Random): Image {
 
 /** Smeared, in turned hues, under the marks of another picture. */
 function daub(image: Image, random: Random, marks: Scene): Image {
-  const [turn, length, smear, cover] = [
-    oneOf(random, [0, 1, 2]),
-    between(random, 6, 20),
-    between(random, 4, 18),
-    0.5 * random(),
-  ]
+  const turn = oneOf(random, [0, 1, 2])
+  const length = between(random, 6, 20)
+  const smear = between(random, 4, 18)
+  const cover = 0.5 * random()
   return fill(createImage(image), (x, y) => {
     const colour = colourAt(
       image,
@@ -100,7 +102,9 @@ export function pairsFrom(
   random: Random,
 ): { original: Image; copies: Copy[] } {
   const anyScene = (): Scene => cropOf(oneOf(random, sources), random)
-  const [subject, radius, seed] = [anyScene(), random() < 0.5 ? between(random, 0.28, 0.45) : 9, 200 * random()]
+  const subject = anyScene()
+  const radius = random() < 0.5 ? between(random, 0.28, 0.45) : 9
+  const seed = 200 * random()
   const onSubject = ({ x, y }: Place): boolean =>
     Math.hypot(x - 0.5, y - 0.5) < radius + 0.2 * noise(3 * x + seed, 3 * y)
   const seenThrough = (bending: (place: Place) => Place): Image => {

@@ -28,7 +28,8 @@ export const luma = (red: number, green: number, blue: number): number => 0.299 
 
 /** An RGB image's luma, from 0 to `white`. */
 export function lumaOf(image: Image, white = 1): Image {
-  const [tones, { data }] = [createImage(image, 1), image]
+  const tones = createImage(image, 1)
+  const { data } = image
   for (let pixel = 0; pixel < tones.data.length; pixel++)
     tones.data[pixel] = white * luma(data[3 * pixel], data[3 * pixel + 1], data[3 * pixel + 2])
   return tones

@@ -36,7 +36,8 @@ export function composite(
   const { width, channels } = under
   const blended = under.samples.slice(0, part.width * channels)
   for (let y = part.top; y < part.top + part.height; y++) {
-    const [start, end] = [y * width + part.left, y * width + part.left + part.width]
+    const start = y * width + part.left
+    const end = y * width + part.left + part.width
     const [target, beneath, over] = [into, under, effect].map(({ samples }) =>
       samples.subarray(start * channels, end * channels),
     )

@@ -27,9 +27,12 @@ export function sampleCoverage(
   const { cell, fraction } = placements(mask.width, size.width, area.left + part.left, part.width)
   const down = placements(mask.height, size.height, area.top + part.top, part.height)
   const [from, to] = [mask.samples, into.samples]
-  const [right, below] = [Math.min(1, mask.width - 1), mask.height > 1 ? mask.width : 0]
+  const right = Math.min(1, mask.width - 1)
+  const below = mask.height > 1 ? mask.width : 0
   for (let y = 0; y < part.height; y++) {
-    const [row, start, t] = [down.cell[y] * mask.width, (part.top + y) * area.width + part.left, down.fraction[y]]
+    const row = down.cell[y] * mask.width
+    const start = (part.top + y) * area.width + part.left
+    const t = down.fraction[y]
     for (let x = 0; x < cell.length; x++) {
       const at = row + cell[x]
       const upper = from[at] + fraction[x] * (from[at + right] - from[at])

@@ -5,7 +5,8 @@ export const INSIDE = 0.5
 
 /** Coverage that passes one half where `values` pass `threshold`. */
 export function coverageOf(values: Image, threshold: number): Image {
-  const [coverage, { data }] = [createImage(values, 1), values]
+  const coverage = createImage(values, 1)
+  const { data } = values
   for (let at = 0; at < data.length; at++) coverage.data[at] = clamp((INSIDE * data[at]) / threshold, 0, 1)
   return coverage
 }
@@ -63,7 +64,8 @@ export function distanceInside(coverage: Image, reach: number): Image {
   // Entries are a pixel and the x and y of its point on the edge.
   let front: number[] = []
   const startRow = (y: number): void => {
-    const [up, down] = [y > 0 ? width : 0, y < height - 1 ? width : 0]
+    const up = y > 0 ? width : 0
+    const down = y < height - 1 ? width : 0
     for (let x = 0, at = y * width; x < width; x++, at++) {
       if (data[at] < INSIDE) continue
       distances[at] = reach
@@ -99,7 +101,8 @@ export function distanceInside(coverage: Image, reach: number): Image {
 /** 0 outside the region, rising smoothly to 1 at `width` pixels inside it. */
 export function rampInside(coverage: Image, width: number): Image {
   const ramp = distanceInside(coverage, width)
-  const [{ data }, full] = [ramp, Math.fround(width)]
+  const { data } = ramp
+  const full = Math.fround(width)
   for (let at = 0; at < data.length; at++) if (data[at] > 0) data[at] = smoothstep(data[at] / full)
   return ramp
 }

@@ -8,7 +8,8 @@ export function busyness(image: Image, radius: number): Image {
   const changes = createImage(image, 1)
   for (let y = 0, pixel = 0; y < height; y++) {
     for (let x = 0; x < width; x++, pixel++) {
-      const [left, up] = [x > 0 ? channels : 0, y > 0 ? width * channels : 0]
+      const left = x > 0 ? channels : 0
+      const up = y > 0 ? width * channels : 0
       let sum = 0
       for (let at = pixel * channels, c = 0; c < channels; c++, at++)
         sum += Math.abs(data[at] - data[at - left]) + Math.abs(data[at] - data[at - up])

@@ -5,20 +5,24 @@ import { placements, rowSampler } from './resample'
 /** The mean of a square window, which shrinks at the borders. */
 export function boxBlur(image: Image, radius: number): Image {
   const { width, height, channels, data } = image
-  const [result, length] = [createImage(image, channels), width * channels]
+  const result = createImage(image, channels)
+  const length = width * channels
   const span = (centre: number, count: number): number =>
     Math.min(centre + radius, count - 1) - Math.max(centre - radius - 1, -1)
   const across = Float64Array.from({ length: width }, (_, x) => 1 / span(x, width))
   // Column sums, with zeros on both sides so that the window needs no test.
   const margin = (radius + 1) * channels
-  const [columns, none] = [new Float64Array(length + 2 * margin), new Float32Array(length)]
+  const columns = new Float64Array(length + 2 * margin)
+  const none = new Float32Array(length)
   const row = (y: number): Float32Array => (y >= 0 && y < height ? data.subarray(y * length, (y + 1) * length) : none)
 
   for (let y = -radius; y < height; y++) {
-    const [entering, leaving] = [row(y + radius), row(y - radius - 1)]
+    const entering = row(y + radius)
+    const leaving = row(y - radius - 1)
     for (let at = 0; at < length; at++) columns[margin + at] += entering[at] - leaving[at]
     if (y < 0) continue
-    const [target, down] = [rowOf(result, y), 1 / span(y, height)]
+    const target = rowOf(result, y)
+    const down = 1 / span(y, height)
     for (let c = 0; c < channels; c++) {
       let sum = 0
       for (let x = 0; x < radius; x++) sum += columns[margin + x * channels + c]
@@ -37,7 +41,8 @@ export type LocalAffine = Image
 /** Per pixel: the guide (3), its products (6), and per channel the signal and its products with the guide (4). */
 function products(signal: Image, guide: Image): Image {
   const result = createImage(guide, 9 + 4 * signal.channels)
-  const [{ data }, { channels }] = [result, signal]
+  const { data } = result
+  const { channels } = signal
   for (let pixel = 0, at = 0; at < data.length; pixel++) {
     const r = (data[at++] = guide.data[3 * pixel])
     const g = (data[at++] = guide.data[3 * pixel + 1])
@@ -113,7 +118,8 @@ export function localAffineRows(
   size: Size,
   { left, width } = frameOf(size),
 ): (guide: Float32Array, y: number) => Float32Array {
-  const [fitRow, { cell, fraction }] = [rowSampler(fit, size.height), placements(fit.width, size.width, left, width)]
+  const fitRow = rowSampler(fit, size.height)
+  const { cell, fraction } = placements(fit.width, size.width, left, width)
   const stride = fit.channels
   const values = new Float32Array((width * stride) / 4)
   return (guide, y) => {

@@ -89,7 +89,8 @@ export function reflect(at: number, length: number): number {
 /** Grows an image to the right and down, by reflection. */
 export function extend(image: Image, { width, height }: Size): Image {
   if (width === image.width && height === image.height) return image
-  const [result, { channels }] = [createImage({ width, height }, image.channels), image]
+  const result = createImage({ width, height }, image.channels)
+  const { channels } = image
   for (let y = 0; y < height; y++) {
     const row = rowOf(result, y)
     row.set(rowOf(image, reflect(y, image.height)))
@@ -130,7 +131,8 @@ export function mirror(image: Image): Image {
 
 /** `image` with `change` applied to each value. */
 export function mapValues(image: Image, change: (value: number, at: number) => number): Image {
-  const [result, { data }] = [createImage(image, image.channels), image]
+  const result = createImage(image, image.channels)
+  const { data } = image
   for (let at = 0; at < data.length; at++) result.data[at] = change(data[at], at)
   return result
 }

@@ -15,7 +15,8 @@ const SPREAD = { place: 0.8, colour: 0.1 }
 
 /** For each of `pixels` along one axis, the cells of its window and their nearness. */
 function windowsAlong(cells: number, pixels: number): { cell: Int32Array; nearness: Float32Array } {
-  const [cell, nearness] = [new Int32Array(WINDOW * pixels), new Float32Array(WINDOW * pixels)]
+  const cell = new Int32Array(WINDOW * pixels)
+  const nearness = new Float32Array(WINDOW * pixels)
   for (let at = 0; at < cell.length; at++) {
     const centre = ((Math.floor(at / WINDOW) + 0.5) * cells) / pixels - 0.5
     const place = Math.floor(centre) + 1 - WINDOW / 2 + (at % WINDOW)
@@ -26,9 +27,11 @@ function windowsAlong(cells: number, pixels: number): { cell: Int32Array; nearne
 }
 
 export function upsamplingFor(grid: Size, guide: Image): Upsampling {
-  const [{ width, height, data }, colours] = [guide, resize(guide, grid, 'linear').data]
+  const { width, height, data } = guide
+  const colours = resize(guide, grid, 'linear').data
   const [across, down] = [windowsAlong(grid.width, width), windowsAlong(grid.height, height)]
-  const [cells, weights] = [new Int32Array(TAPS * areaOf(guide)), new Float32Array(TAPS * areaOf(guide))]
+  const cells = new Int32Array(TAPS * areaOf(guide))
+  const weights = new Float32Array(TAPS * areaOf(guide))
   for (let y = 0, pixel = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, pixel++) {
       let total = 0

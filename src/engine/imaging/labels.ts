@@ -31,7 +31,8 @@ export const ONE_REGION = uniformLabels({ width: 1, height: 1 })
 
 export function resizeLabels(map: LabelMap, size: Size, area = frameOf(size)): LabelMap {
   const { width, height } = area
-  const [nearest, labels] = [nearestPixels(map, size, area), new Uint8Array(width * height)]
+  const nearest = nearestPixels(map, size, area)
+  const labels = new Uint8Array(width * height)
   for (let pixel = 0; pixel < labels.length; pixel++) labels[pixel] = map.labels[nearest[pixel]]
   return { width, height, labels }
 }

@@ -45,7 +45,8 @@ export function mapEigenvalues(symmetric: Matrix, change: (value: number) => num
 
 /** Replaces each RGB triple by `matrix * triple + offset`. */
 export function transformColours(colours: Float32Array, matrix: Matrix, offset: readonly number[] = [0, 0, 0]): void {
-  const [[a, b, c, d, e, f, g, h, i], [u, v, w]] = [matrix, offset]
+  const [a, b, c, d, e, f, g, h, i] = matrix
+  const [u, v, w] = offset
   for (let at = 0; at < colours.length; at += 3) {
     const red = colours[at]
     const green = colours[at + 1]

@@ -21,7 +21,9 @@ export function oneHot(map: LabelMap, count: number): Image {
  */
 function vote(weights: Image, guide: Image, surroundings: Image, radius: number): Image {
   const { width, height, channels, data } = weights
-  const [colours, result, votes] = [guide.data, data.slice(), new Float64Array(channels)]
+  const colours = guide.data
+  const result = data.slice()
+  const votes = new Float64Array(channels)
   // A sunflower spiral, denser at its centre.
   const spiral = (wave: (angle: number) => number): Int32Array =>
     Int32Array.from({ length: VOTERS }, (_, index) =>

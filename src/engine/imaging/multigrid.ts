@@ -95,7 +95,9 @@ function begin(level: Level, y: number): void {
 /** After one sweep from zero, only red cells have a residual, and it is what their neighbours have since become. */
 function restrict(level: Level, coarser: Level, y: number): void {
   const { stride, right, down, answer, spans } = level
-  const [row, first, { load }] = [cellAt(level, 0, y), firstOf(level, y, RED), coarser]
+  const row = cellAt(level, 0, y)
+  const first = firstOf(level, y, RED)
+  const { load } = coarser
   for (
     let at = row + first, to = cellAt(coarser, first >> 1, y >> 1), end = row + spans[2 * y + 1];
     at < end;
@@ -109,7 +111,9 @@ function restrict(level: Level, coarser: Level, y: number): void {
 /** Black cells are left out, as the next sweep overwrites them. */
 function prolong(level: Level, coarser: Level, y: number): void {
   const { answer, spans } = level
-  const [row, first, coarse] = [cellAt(level, 0, y), firstOf(level, y, RED), coarser.answer]
+  const row = cellAt(level, 0, y)
+  const first = firstOf(level, y, RED)
+  const coarse = coarser.answer
   for (let at = row + first, to = cellAt(coarser, first >> 1, y >> 1), end = row + spans[2 * y + 1]; at < end; at += 2)
     answer[at] += coarse[to++]
 }

@@ -49,13 +49,15 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
     Math.max(4, Math.round((PATCHES * side) / longSide(picture))),
   )
   const size: Size = { width: columns * STEP, height: rows * STEP }
-  const [source, avoided] = [resize(picture, size), boxBlur(resize(avoid, size, 'linear'), STEP).data]
+  const source = resize(picture, size)
+  const avoided = boxBlur(resize(avoid, size, 'linear'), STEP).data
   const margin = (RINGS + 1) * STEP
   const canvas = createImage({ width: size.width + 2 * margin, height: size.height + 2 * margin })
   const known = createImage(canvas, 1)
   // What is still unknown is expected to be like the nearest edge, so a patch brings in no new thing.
   for (let pixel = 0; pixel < known.data.length; pixel++) {
-    const [x, y] = [(pixel % canvas.width) - margin, Math.floor(pixel / canvas.width) - margin]
+    const x = (pixel % canvas.width) - margin
+    const y = Math.floor(pixel / canvas.width) - margin
     const nearest = clamp(y, 0, size.height - 1) * size.width + clamp(x, 0, size.width - 1)
     for (let c = 0; c < 3; c++) canvas.data[3 * pixel + c] = source.data[3 * nearest + c]
     known.data[pixel] = Number(x >= 0 && y >= 0 && x < size.width && y < size.height)
@@ -74,7 +76,8 @@ export function outpaint(picture: Image, avoid: Image, seed = 0): Surround {
 
   /** Only a patch's part outside the frame is ever seen. Matched to what lies deeper in, it would bring that out with it. */
   const isDeepInside = (pixel: number): boolean => {
-    const [x, y] = [(pixel % canvas.width) - margin, Math.floor(pixel / canvas.width) - margin]
+    const x = (pixel % canvas.width) - margin
+    const y = Math.floor(pixel / canvas.width) - margin
     return Math.min(x, y, size.width - 1 - x, size.height - 1 - y) > 0
   }
 

@@ -93,7 +93,10 @@ export function remap(source: Raster, rows: ShiftRows, { size, area }: Cutout, s
   const { width, height, channels } = source
   const deep = source.samples instanceof Uint16Array
   const result = new (deep ? Uint16Array : Uint8Array)(area.width * area.height * channels)
-  const [white, sums, stepX, stepY] = [deep ? 65535 : 255, new Float64Array(4), 1 / size.width, 1 / size.height]
+  const white = deep ? 65535 : 255
+  const sums = new Float64Array(4)
+  const stepX = 1 / size.width
+  const stepY = 1 / size.height
   const take = (x: number, y: number, share: number): void => addLinear(source, x, y, share, sums)
   const outside = (x: number, y: number): boolean => x < 0 || y < 0 || x > 1 || y > 1
 

@@ -32,7 +32,10 @@ function tapsFor(from: number, to: number, start: number, count: number, kernel:
 
 /** Three at once are twice as quick as one at a time. They follow each other in `data`, from `start`. */
 function addThreeRows(row: Float32Array, data: Float32Array, start: number, weights: Float32Array): void {
-  const [a, b, c, { length }] = [weights[0], weights[1], weights[2], row]
+  const a = weights[0]
+  const b = weights[1]
+  const c = weights[2]
+  const { length } = row
   for (let at = 0, from = start; at < length; at++, from++)
     row[at] += a * data[from] + b * data[from + length] + c * data[from + 2 * length]
 }
@@ -139,7 +142,8 @@ export function placements(
   start = 0,
   count = to,
 ): { cell: Int32Array; fraction: Float32Array } {
-  const [cell, fraction] = [new Int32Array(count), new Float32Array(count)]
+  const cell = new Int32Array(count)
+  const fraction = new Float32Array(count)
   for (let index = 0; index < count; index++) {
     const place = clamp(((start + index + 0.5) * from) / to - 0.5, 0, from - 1)
     cell[index] = Math.min(Math.floor(place), Math.max(0, from - 2))
@@ -151,7 +155,8 @@ export function placements(
 /** Reads `image` as if it were `height` rows high, one row at a time. The row ends with a spare pixel, and is reused. */
 export function rowSampler(image: Image, height: number): (y: number) => Float32Array {
   const { cell, fraction } = placements(image.height, height)
-  const [length, { data }] = [image.width * image.channels, image]
+  const length = image.width * image.channels
+  const { data } = image
   const row = new Float32Array(length + image.channels)
   return (y) => {
     const above = cell[y] * length
@@ -165,7 +170,8 @@ export function rowSampler(image: Image, height: number): (y: number) => Float32
 
 /** Reads an RGB `image` as if it were enlarged to `size`, bilinearly, one row at a time. The row is reused. */
 export function enlarger(image: Image, { width, height }: Size): (y: number) => Float32Array {
-  const [shortRow, { cell, fraction }] = [rowSampler(image, height), placements(image.width, width)]
+  const shortRow = rowSampler(image, height)
+  const { cell, fraction } = placements(image.width, width)
   const row = new Float32Array(3 * width)
   return (y) => {
     const from = shortRow(y)

@@ -1,7 +1,8 @@
 /** The two operations that iterative solvers spend their time in. */
 
 export function dot(a: Float32Array, b: Float32Array): number {
-  let [even, odd] = [0, a.length % 2 ? a[a.length - 1] * b[a.length - 1] : 0]
+  let even = 0
+  let odd = a.length % 2 ? a[a.length - 1] * b[a.length - 1] : 0
   for (let index = 1; index < a.length; index += 2) {
     even += a[index - 1] * b[index - 1]
     odd += a[index] * b[index]

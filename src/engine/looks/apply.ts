@@ -57,7 +57,8 @@ async function* strips(
   settings: Required<Application>,
   engine: Engine,
 ): AsyncGenerator<Image, void, void> {
-  const [rungs, { size, area, wash }] = [rungsFor(look, photo, settings.size, settings), settings]
+  const rungs = rungsFor(look, photo, settings.size, settings)
+  const { size, area, wash } = settings
   const last = rungs[rungs.length - 1].size
   const exact = last.width === size.width && last.height === size.height
   const [ground] = (await climb(photo, wash, rungs, exact ? area : frameOf(last), engine)).slice(-1)
@@ -110,7 +111,8 @@ export async function applyLook(
   observer: Observer = {},
 ): Promise<Picture> {
   const { size = { width: photo.width, height: photo.height }, area = frameOf(size), pan = { x: 0, y: 0 } } = given
-  const [settings, engine] = [settingsFrom(LOOK, given), { runtime, observer }]
+  const settings = settingsFrom(LOOK, given)
+  const engine = { runtime, observer }
   if (settings.strength === 0) return ownCopy(photo, size, area)
   const wash = given.wash ?? (await washFor(photo, look))
   if (!look.photographic) return painted(photo, look, { ...settings, size, area, wash, pan }, engine)

@@ -7,10 +7,8 @@ export function between(left: number, top: number, right: number, bottom: number
 
 /** `area` with a margin all round, and further out to the nearest lines of a grid. */
 export function grown({ left, top, width, height }: Rectangle, margin: number, grid = 1): Rectangle {
-  const [before, after] = [
-    (at: number): number => Math.floor((at - margin) / grid),
-    (at: number): number => Math.ceil((at + margin) / grid),
-  ]
+  const before = (at: number): number => Math.floor((at - margin) / grid)
+  const after = (at: number): number => Math.ceil((at + margin) / grid)
   return between(grid * before(left), grid * before(top), grid * after(left + width), grid * after(top + height))
 }
 
@@ -35,7 +33,8 @@ export function rescaled({ left, top, width, height }: Rectangle, from: Size, to
 
 /** Fills all of `image` that is outside `known` with its reflections. In place. */
 export function reflectOutward(image: Image, known: Rectangle): void {
-  const [{ width, height, channels }, { left, top }] = [image, known]
+  const { width, height, channels } = image
+  const { left, top } = known
   const outside = (length: number, first: number, count: number): [to: number, from: number][] =>
     Array.from({ length: length - count }, (_, index) => {
       const at = index < first ? index : index + count

@@ -65,7 +65,8 @@ export function inputsAt(ground: Ground, wanted: Rectangle, seed = ground.seed):
   const { size, stage, under, pan = { x: 0, y: 0 } } = ground
   const shown = within(wanted, frameOf(size))
   const [known, source] = [relativeTo(shown, wanted), relativeTo(shown, ground.area)]
-  const [photo, enlarged] = [createImage(wanted), under && resizeArea(under, size, shown)]
+  const photo = createImage(wanted)
+  const enlarged = under && resizeArea(under, size, shown)
   const start = enlarged ? createImage(wanted) : photo
   const line = (image: Image, y: number): Float32Array =>
     rowOf(image, known.top + y).subarray(3 * known.left, 3 * (known.left + known.width))
@@ -137,7 +138,8 @@ export async function climb(
   wanted: Rectangle,
   engine: Engine,
 ): Promise<Ground[]> {
-  const [rung, below] = [rungs[rungs.length - 1], rungs.at(-2)]
+  const rung = rungs[rungs.length - 1]
+  const below = rungs.at(-2)
   const area = within(contextOf(rung, wanted), frameOf(rung.size))
   // The photo is resized on other threads while the rungs below are painted.
   const resizing = resizePicture(photo, rung.size, area)

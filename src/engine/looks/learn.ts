@@ -76,9 +76,11 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
   const { name, credit, photographic, seed, enough = () => false } = learning
   checkTitles(learning)
   checkPhotoCount(learning.photos.length)
-  const [course, material] = [courseFor(photographic), await gather(learning, runtime, observer)]
+  const course = courseFor(photographic)
+  const material = await gather(learning, runtime, observer)
   const { rounds: first, pupils: given } = learning.resume ?? { rounds: 0, pupils: newPupils(course, seed) }
-  const [pupils, rounds] = [given.map((pupil) => ({ ...pupil })), course.rounds[learning.quality]]
+  const pupils = given.map((pupil) => ({ ...pupil }))
+  const rounds = course.rounds[learning.quality]
   const lookOf = (stages: Look['stages']): Look => ({
     name,
     credit,
@@ -91,7 +93,8 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
     applyLook(photo, look, { size: withLongSide(photo, side) }, runtime, { signal: observer.signal })
 
   const beginRound = await course.prepare(material)
-  const [total, began] = [rounds * course.steps, performance.now()]
+  const total = rounds * course.steps
+  const began = performance.now()
   for (let round = first; round < rounds && !enough(); round++) {
     const step = await beginRound(pupils, uniform(Math.imul(seed, 4099) + round + 1))
     let done = round * course.steps
@@ -99,7 +102,8 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
       await step(course.rate * Math.min(1, (done + 1) / WARM_UP) * (1 - done / total))
       await checkpoint(observer)
       // The pace is taken over half a round at least, as a round begins with work that its steps share.
-      const [taken, seconds] = [done + 1 - first * course.steps, (performance.now() - began) / 1000]
+      const taken = done + 1 - first * course.steps
+      const seconds = (performance.now() - began) / 1000
       const secondsLeft = taken > course.steps / 2 ? (seconds * (total - done - 1)) / taken : undefined
       observer.progress?.({ stage: 'Learning', done: (done + 1) / total, secondsLeft })
     }

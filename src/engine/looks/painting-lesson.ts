@@ -71,14 +71,16 @@ function gridPattern(change: Tensor): Tensor {
 }
 
 function lessonOf(syllabus: Syllabus): Lesson {
-  const [{ count, side, depth, content, block }, taps] = [syllabus, tapsFor(syllabus)]
+  const { count, side, depth, content, block } = syllabus
+  const taps = tapsFor(syllabus)
   return {
     key: `painting ${depth} ${content > 0} ${block}`,
     count,
     side,
     async loss({ start, result, change }, layers, observer) {
       const features = await vgg16(result, TEXTURE_LAYERS.slice(0, depth), layers, observer)
-      const [ours, outputs] = [[] as Moments[], {} as Record<string, Tensor>]
+      const ours: Moments[] = []
+      const outputs: Record<string, Tensor> = {}
       for (const tap of taps) {
         const moments = remembered(momentsAt(features, tap), targetMoments(tap, 'before '), input('memory', []))
         for (const part of ['mean', 'covariance'] as const) outputs[`now ${nameOf(tap, part)}`] = moments[part]
@@ -122,7 +124,9 @@ export interface Tuition {
 
 /** Steps one stage on random crops of the sheets. */
 export function tutor(pupil: Pupil, { syllabus, targets, sheets, random }: Tuition, engine: Engine): Step {
-  const [lesson, taps, pixels] = [lessonOf(syllabus), tapsFor(syllabus), syllabus.count * syllabus.side ** 2]
+  const lesson = lessonOf(syllabus)
+  const taps = tapsFor(syllabus)
+  const pixels = syllabus.count * syllabus.side ** 2
   const names = taps.flatMap((tap) => [nameOf(tap, 'mean'), nameOf(tap, 'covariance')])
   const whitenings = taps.map((tap) => {
     const { data, shape } = targets[nameOf(tap, 'whitening')]

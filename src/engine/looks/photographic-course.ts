@@ -36,7 +36,8 @@ async function drawView(
   const view = await viewOf(oneOf(material.photos, random), SIZE.width, random, CLOSEST)
   const wash = await washFor(view, material)
   const [ground] = await climb(view, wash, [{ size: SIZE, stage, gain: 1, seed: 0 }], frameOf(SIZE), material)
-  const [photo, reference] = [{ image: toImage(view) }, material.exemplar]
+  const photo = { image: toImage(view) }
+  const reference = material.exemplar
   const problem = {
     ...material,
     photo,

@@ -85,7 +85,8 @@ export function stacked(parts: readonly Float32Array[]): Float32Array {
  * any one way, which it would exploit with a pattern of its own.
  */
 function cropFeeds(crops: readonly Crop[], side: number, random: () => number): Feeds {
-  const [outer, seen] = [side + GRID, new Int32Array(crops.length * side ** 2)]
+  const outer = side + GRID
+  const seen = new Int32Array(crops.length * side ** 2)
   const inputs = crops.map(({ ground, left, top }, index) => {
     const [x, y] = [0, 1].map(() => Math.floor(random() * GRID))
     for (let row = 0, at = index * side ** 2; row < side; row++)

@@ -27,7 +27,8 @@ type Weight = (output: number, input: number, y: number, x: number) => number
 function filtered(x: Tensor, outputs: number, radius: number, weight: Weight): Tensor {
   const [inputs, side] = [x.shape[1], 2 * radius + 1]
   const weights = new Float32Array(outputs * inputs * side ** 2).map((_, at) => {
-    const [plane, tap] = [Math.floor(at / side ** 2), at % side ** 2]
+    const plane = Math.floor(at / side ** 2)
+    const tap = at % side ** 2
     return weight(Math.floor(plane / inputs), plane % inputs, Math.floor(tap / side) - radius, (tap % side) - radius)
   })
   const filter = constant(weights, [outputs, inputs, side, side])
@@ -57,7 +58,8 @@ export function strokesAlong(start: Tensor, noise: Tensor): Tensor {
 
   // Each place in a block has one channel for each direction.
   const combed = filtered(noise, 4 * DIRECTIONS, STROKE_RADIUS, (output, from, down, right) => {
-    const [to, angle] = [Math.floor(output / DIRECTIONS), angleOf(output % DIRECTIONS)]
+    const to = Math.floor(output / DIRECTIONS)
+    const angle = angleOf(output % DIRECTIONS)
     const [y, x] = [2 * down + (from >> 1) - (to >> 1), 2 * right + (from & 1) - (to & 1)]
     const along = (x * Math.cos(angle) + y * Math.sin(angle)) / LENGTH
     const across = (y * Math.cos(angle) - x * Math.sin(angle)) / WIDTH

@@ -18,7 +18,8 @@ export async function viewOf(photo: Picture, side: number, random: () => number,
   const [left, top] = [width, height].map((length) => Math.floor(random() * (length - side + 1)))
   const cut = await resizePicture(photo, { width, height }, { left, top, width: side, height: side })
   const view: Picture = { ...withLongSide(cut), channels: 3, samples: new Uint8Array(3 * side * side) }
-  const [row, mirrored] = [new Float32Array(3 * side), random() < 0.5]
+  const row = new Float32Array(3 * side)
+  const mirrored = random() < 0.5
   for (let y = 0; y < side; y++) {
     readRow(cut, y, row)
     if (mirrored) transformColours(row.reverse(), [0, 0, 1, 0, 1, 0, 1, 0, 0])
@@ -37,8 +38,10 @@ export function vary(view: Picture, random: () => number): void {
     const [a, b] = [random() - 0.5, random() - 0.5]
     return [a, b - a, -b].map((change, c) => IDENTITY[3 * channel + c] + HUE_CHANGE * change)
   })
-  const [horizon, slope] = [random() < SKY_CHANCE ? 0.25 + 0.4 * random() : -1, 0.6 * (random() - 0.5)]
-  const [tone, rise] = [0.1 + 0.9 * Math.sqrt(random()), 0.3 * random() ** 2]
+  const horizon = random() < SKY_CHANCE ? 0.25 + 0.4 * random() : -1
+  const slope = 0.6 * (random() - 0.5)
+  const tone = 0.1 + 0.9 * Math.sqrt(random())
+  const rise = 0.3 * random() ** 2
   const sky = [0, 1, 2].map((c) => tone + 0.25 * (c - 1) * (random() - 0.2))
   const row = new Float32Array(3 * view.width)
   for (let y = 0; y < view.height; y++) {

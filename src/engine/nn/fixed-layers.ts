@@ -6,7 +6,8 @@ import type { Kernel, UnetLayers } from './unet'
 export function fixedLayers(kernels: readonly Kernel[], weights: readonly Float32Array[]): UnetLayers {
   return {
     convolve(x, index) {
-      const [{ side, inputs, outputs }, matrix] = [kernels[index], weights[index]]
+      const { side, inputs, outputs } = kernels[index]
+      const matrix = weights[index]
       const filter = new Float32Array(matrix.length - outputs)
       for (let output = 0, to = 0; output < outputs; output++) {
         for (let input = 0; input < inputs; input++)

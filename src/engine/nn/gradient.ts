@@ -7,7 +7,8 @@ import { addGradients } from './quantised'
 export function gradients(loss: Tensor, variables: readonly Tensor[]): Tensor[] {
   const found = new Map([[loss, scalar(1)]])
   for (const tensor of inOrder([loss], ({ derivative }) => derivative?.of ?? []).reverse()) {
-    const [gradient, { derivative }] = [found.get(tensor), tensor]
+    const gradient = found.get(tensor)
+    const { derivative } = tensor
     if (!gradient || !derivative) continue
     derivative.pullback(gradient).forEach((part, index) => {
       if (!part) return

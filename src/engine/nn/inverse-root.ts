@@ -11,7 +11,8 @@ const SMALLEST = 0.012
 export function inverseRoot(covariance: Tensor, identity: Tensor, ridge: Tensor): Tensor {
   const matrix = add(covariance, mul(identity, ridge))
   const norm = mul(sqrt(sum(square(matrix))), 1.001)
-  let [root, inverse] = [div(matrix, norm), identity]
+  let root = div(matrix, norm)
+  let inverse = identity
   // Chen and Chow's scaling (2014) lifts the small eigenvalues 2.6 times a step, where the plain iteration gives 1.5.
   for (let iteration = 0, low = SMALLEST; iteration < ITERATIONS; iteration++) {
     const scale = Math.sqrt(3 / (1 + low + low * low))

@@ -20,7 +20,9 @@ function neighbourTable(count: number, side: number, direction: 1 | -1): Tensor 
   const wrap = (at: number, tap: number): number => (at + direction * (tap - 1) + side) % side
   const neighbour = (_: number, at: number): number => {
     const [pixel, tap] = [Math.floor(at / 9), at % 9]
-    const [crop, y, x] = [Math.floor(pixel / side ** 2), Math.floor(pixel / side) % side, pixel % side]
+    const crop = Math.floor(pixel / side ** 2)
+    const y = Math.floor(pixel / side) % side
+    const x = pixel % side
     return (crop * side + wrap(y, Math.floor(tap / 3))) * side + wrap(x, tap % 3)
   }
   const table = tables.get(key) ?? constant(new Int32Array(9 * count * side ** 2).map(neighbour))
@@ -53,7 +55,9 @@ export function convolution(x: Tensor, weights: Tensor): Tensor {
   const [inputs, outputs] = [x.shape[3], weights.shape[1]]
   const taps = (weights.shape[0] - 1) / inputs
   const around = (of: Tensor, direction: 1 | -1): Tensor => (taps === 1 ? asRows(of) : neighbourhoods(of, direction))
-  const [rows, matrix, bias] = [around(x, 1), trim(weights, 0, 0, 1), trim(weights, 0, taps * inputs, 0)]
+  const rows = around(x, 1)
+  const matrix = trim(weights, 0, 0, 1)
+  const bias = trim(weights, 0, taps * inputs, 0)
   const y = reshape(node('Gemm', [rows, matrix, bias]), x.shape.with(3, outputs))
   return differentiable(y, [x, weights], (gradient) => {
     const backward = reshape(transpose(reshape(matrix, [taps, inputs, outputs])), [taps * outputs, inputs])

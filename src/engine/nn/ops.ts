@@ -125,7 +125,8 @@ export function replicateEnds(x: Tensor, axis: number): Tensor {
     [0, -1].map((index) => node('Gather', [of, integers([index])], { shape: of.shape.with(axis, 1) }, { axis }))
   const [first, last] = ends(x)
   return differentiable(concatenate([first, x, last], axis), [x], (gradient) => {
-    const [outer, inner] = [ends(gradient), ends(trim(gradient, axis, 1, 1))]
+    const outer = ends(gradient)
+    const inner = ends(trim(gradient, axis, 1, 1))
     return [concatenate([add(outer[0], inner[0]), trim(gradient, axis, 2, 2), add(outer[1], inner[1])], axis)]
   })
 }

@@ -51,11 +51,9 @@ export function sampleOf(source: Source): Canvas {
     // A golden lattice covers the frame evenly in both directions.
     const left = Math.floor(((index + 0.5) / CROPS_ACROSS ** 2) * (size.width - crop.width))
     const top = Math.floor((((index + 0.5) * 0.618034) % 1) * (size.height - crop.height))
-    const [area, x, y] = [
-      { left, top, ...crop },
-      (index % CROPS_ACROSS) * crop.width,
-      Math.floor(index / CROPS_ACROSS) * crop.height,
-    ]
+    const area = { left, top, ...crop }
+    const x = (index % CROPS_ACROSS) * crop.width
+    const y = Math.floor(index / CROPS_ACROSS) * crop.height
     paste(image, source.image(area), x, y)
     const own = resizeLabels(source.labels ?? ONE_REGION, size, area).labels
     for (let row = SEAM; row < crop.height - SEAM; row++) {

@@ -31,7 +31,8 @@ export async function lossOf(
   onPulls?: (pulls: Feeds) => void,
 ): Promise<Objective> {
   const { level, palette, runtime, observer } = work
-  const [taps, content] = [tapsFor(work, labels), holds(level, size)]
+  const taps = tapsFor(work, labels)
+  const content = holds(level, size)
   const exemplars = await Promise.all(
     palette.exemplars.map((exemplar) => exemplarAt(exemplar, spanOf(size) * work.brushSize)),
   )
@@ -76,7 +77,8 @@ const PYRAMID_PULL = 0.5
 export async function pyramidLoss(work: Work, canvas: Canvas, size: Size, halvings: number): Promise<Objective> {
   const here = await lossOf(work, canvas, size)
   if (halvings === 0) return here
-  const [smaller, { image, labels }] = [scaled(size, 0.5), canvas]
+  const smaller = scaled(size, 0.5)
+  const { image, labels } = canvas
   const half = createImage(paddedSize(smaller))
   const below = await pyramidLoss(
     work,

@@ -47,7 +47,8 @@ export function lossProgram(taps: readonly Tap[], content: boolean, pulls: boole
   return {
     key: `painting loss ${keyOf(taps)} ${content} ${pulls}`,
     async build(backbone, observer) {
-      const [image, layers] = [imageInput(), taps.map(({ layer }) => layer)]
+      const image = imageInput()
+      const layers = taps.map(({ layer }) => layer)
       const features = await vgg16(image, layers, backbone, observer)
       const rows = taps.map((tap) => rowsAt(features, tap))
       const ours = taps.map((tap, index) => momentsAt(features, tap, rows[index]))
@@ -78,7 +79,8 @@ export function tileProgram(taps: readonly Tap[]): Program<'gradient'> {
         observer,
       )
       const terms = taps.map((tap) => {
-        const [rows, channels] = [rowsAt(features, tap), channelsOf(tap.layer)]
+        const rows = rowsAt(features, tap)
+        const channels = channelsOf(tap.layer)
         const part = (name: keyof Pull, height: number): Tensor =>
           input(nameOf({ region: 0, ...tap }, name), [height, channels])
         const pull = { centre: part('centre', 1), matrix: part('matrix', channels), offset: part('offset', 1) }

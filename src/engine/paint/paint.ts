@@ -41,7 +41,9 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
   const levels = underpainting ? hastened(usual, underpainting) : usual
   // The focus guides the levels that place shapes. Finer marks then go everywhere, so that it is no island of photograph.
   const guiding = holdOf(commission, await focusOf(subject.image, { runtime, observer }))
-  const [asked, firmness, report] = [holdOf(commission), firmnessOf(commission, guiding), reporter(levels, observer)]
+  const asked = holdOf(commission)
+  const firmness = firmnessOf(commission, guiding)
+  const report = reporter(levels, observer)
 
   const photoAt = (at: Size): Promise<Picture> => unlessCancelled(photo.at(at), observer)
   /** Hands each painted strip to `store`, and returns the washed photo. */
@@ -51,7 +53,8 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
     store: (strip: Image, area: Rectangle) => void,
   ): Promise<Picture> => {
     const washed = await recolourPicture(await photoAt(level.size), palette.wash, IN_FULL, { signal: observer.signal })
-    const [hold, bare] = [level.focus ? guiding : asked, startOf(level, washed, before, commission)]
+    const hold = level.focus ? guiding : asked
+    const bare = startOf(level, washed, before, commission)
     const restore = restorer(underpainting ? eased(hold, underpainting) : hold, washed, before)
     const work: Work = {
       runtime,

@@ -34,7 +34,8 @@ const POOLED_COLOURS = 40_000
 function pooled(exemplars: readonly Exemplar[]): Subject {
   const counts = exemplars.map(({ weight }) => Math.ceil(weight * POOLED_COLOURS))
   const image = createImage({ width: counts.reduce((a, b) => a + b), height: 1 })
-  const [mask, random] = [uniformLabels(image), uniform(0)]
+  const mask = uniformLabels(image)
+  const random = uniform(0)
   let start = 0
   exemplars.forEach((exemplar, index) => {
     const map = visibleLabels(exemplar.mask ?? ONE_REGION, exemplar, exemplar.image)

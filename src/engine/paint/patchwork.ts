@@ -103,7 +103,9 @@ export async function patchwork(
   [left, top]: Corner = [0, 0],
 ): Promise<Image> {
   const { side, detail, candidates } = swatches
-  const [stride, window, corners] = [side / 2, windowOf(side), [] as Corner[]]
+  const stride = side / 2
+  const window = windowOf(side)
+  const corners: Corner[] = []
   for (let y = -stride - (top % stride); y < image.height; y += stride) {
     for (let x = -stride - (left % stride); x < image.width; x += stride) corners.push([x, y])
   }

@@ -77,7 +77,8 @@ export const PREVIEW_SPAN = 512
 export function levelsFor(photo: Size, size: Size, quality: Quality, brushSize = 1): Level[] {
   const recipe = RECIPES[quality]
   const spans = Object.keys(recipe).map(Number)
-  const [wanted, levels] = [spanOf(size), [] as Level[]]
+  const wanted = spanOf(size)
+  const levels: Level[] = []
   // A large brush starts smaller, where the network can see its marks whole.
   for (let span = spans[0] / 2 ** Math.max(0, Math.round(Math.log2(brushSize))); ; span *= 2) {
     const stageAt = recipe[clamp(span, spans[0], spans[spans.length - 1])]

@@ -63,7 +63,8 @@ async function measure(
 function mixture(parts: readonly Gaussian[], weights: readonly number[]): Gaussian {
   if (parts.length === 1) return parts[0]
   const channels = parts[0].mean.length
-  const [mean, covariance] = [new Float32Array(channels), new Float32Array(channels ** 2)]
+  const mean = new Float32Array(channels)
+  const covariance = new Float32Array(channels ** 2)
   parts.forEach((part, index) => combine(mean, mean, weights[index], part.mean))
   parts.forEach((part, index) => {
     const offset = combine(part.mean.slice(), part.mean, -1, mean)

@@ -29,7 +29,9 @@ export function spans(length: number, most = TILE - 2 * MARGIN): { start: number
 /** Returns the painter of a tile. `onStep` is called after each of its passes. */
 async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onStep: () => void) => Promise<Image>> {
   const { level, start, runtime, observer } = work
-  const [{ size, steps }, pulls, { record, playback }] = [level, [] as Feeds[], recorder()]
+  const { size, steps } = level
+  const pulls: Feeds[] = []
+  const { record, playback } = recorder()
   if (steps > 0) {
     const sample = await mark(sampleOf(start), 0, 0)
     const loss = await lossOf(work, sample, size, (each) => pulls.push(each))
@@ -40,7 +42,8 @@ async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onS
   const taps = tapsFor(work, start.labels)
   return async (area, onStep) => {
     const { image, labels } = await mark(canvasOf(start, area), area.left, area.top)
-    const [rows, remaining] = [labels && regionRows(labels, taps).feeds, [...pulls]]
+    const rows = labels && regionRows(labels, taps).feeds
+    const remaining = [...pulls]
     const follow: Objective = async (data) => {
       const feeds = { ...rows, ...remaining.shift(), image: imageValues({ ...image, data }) }
       return { loss: NaN, gradient: (await runtime.run(tileProgram(taps), feeds, observer)).gradient.data }
@@ -51,7 +54,8 @@ async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onS
 
 /** Yields strips of the full width, from the top. */
 export async function* paintInTiles(work: Work, mark: Marker): AsyncGenerator<Image, void, void> {
-  const [{ size }, paintTile] = [work.level, await rehearse(work, mark)]
+  const { size } = work.level
+  const paintTile = await rehearse(work, mark)
   for (const rows of spans(size.height)) {
     const strip = createImage({ width: size.width, height: rows.end - rows.start })
     for (const columns of spans(size.width)) {

@@ -25,7 +25,8 @@ const MOST_THREADS = 8
 
 /** Takes bands of rows until none is left, yielding after each. */
 export function* recolourBands({ picture, cutout, transform, blend, cursor }: Task): Generator<number> {
-  const [recolourRow, row] = [rowRecolourer(transform, cutout, blend), new Float32Array(3 * picture.width)]
+  const recolourRow = rowRecolourer(transform, cutout, blend)
+  const row = new Float32Array(3 * picture.width)
   for (let top; (top = Atomics.add(cursor, 0, BAND)) < picture.height; yield top) {
     for (let y = top; y < Math.min(top + BAND, picture.height); y++) {
       readRow(picture, y, row)
@@ -98,7 +99,8 @@ async function byColours(
     { length: picture.height },
     (_, y) => picture.samples.subarray(y * length, (y + 1) * length) as Uint8Array,
   )
-  const [table, present] = [new Int32Array(2 ** 24), [] as number[]]
+  const table = new Int32Array(2 ** 24)
+  const present: number[] = []
   const overRows = async (visit: (row: Uint8Array) => void): Promise<void> => {
     for (let top = 0; top < rows.length; top += 16 * BAND) {
       rows.slice(top, top + 16 * BAND).forEach(visit)
@@ -107,7 +109,8 @@ async function byColours(
   }
   await overRows((row) => collect(row, channels, table, present))
 
-  const [width, height] = [1024, Math.ceil(present.length / 1024)]
+  const width = 1024
+  const height = Math.ceil(present.length / 1024)
   const samples = new Uint8Array(3 * width * height)
   present.forEach((colour, index) => store(samples, 3 * index, colour))
   Array.from(

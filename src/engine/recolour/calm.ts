@@ -29,7 +29,8 @@ export function fitCalm(photo: Image, recolour: (image: Image) => Image): Calm |
   for (const [side, { data }] of [subtract(rough, even), subtract(recolour(rough), recolour(even))].entries()) {
     for (let at = 0; at < data.length; at++) changes.data[2 * ((at / 3) | 0) + side] += Math.abs(data[at])
   }
-  const [{ data }, amounts] = [boxBlur(changes, radius), createImage(coarse, 1)]
+  const { data } = boxBlur(changes, radius)
+  const amounts = createImage(coarse, 1)
   for (let pixel = 0; pixel < amounts.data.length; pixel++) {
     amounts.data[pixel] = Math.max(0, 1 - (TOLERATED_GAIN * data[2 * pixel] + 1e-4) / (data[2 * pixel + 1] + 1e-4))
   }
@@ -43,7 +44,8 @@ export function rowCalmer({ smooth, amounts }: Calm, { size, area }: Cutout): (r
     placements(width, size.width, area.left, area.width),
   )
   return (row, y) => {
-    const [k, amount] = [smoothRow(y), amountRow(y)]
+    const k = smoothRow(y)
+    const amount = amountRow(y)
     for (let x = 0, at = 0; at < row.length; x++, at += 3) {
       if (amount[amountCell[x]] === 0) continue
       const i = 3 * cell[x]

@@ -93,7 +93,8 @@ export async function fitGrids(
 
   const objective: Objective = async (variables) => {
     const nodes = blurred(variables, side, masked)
-    const [grids, image] = [gridsOf(nodes), createImage(photo)]
+    const grids = gridsOf(nodes)
+    const image = createImage(photo)
     for (const run of runs) {
       scratch.set(run.graded)
       applyGrid(scratch.subarray(0, run.graded.length), grids[run.region], run)

@@ -22,7 +22,8 @@ const ITERATIONS = 40
 /** Trilinear interpolation at `colours` as a linear map, and its transpose. */
 function interpolation(colours: Float32Array): Record<'read' | 'spread', (values: Float32Array) => Float32Array> {
   const count = colours.length / 3
-  const [cells, weights] = [new Int32Array(count), new Float32Array(8 * count).fill(1)]
+  const cells = new Int32Array(count)
+  const weights = new Float32Array(8 * count).fill(1)
   colours.forEach((value, at) => {
     const [sample, axis] = [Math.floor(at / 3), at % 3]
     const place = clamp(value * (LUT_SIDE - 1), 0, LUT_SIDE - 1.0001)
@@ -47,7 +48,9 @@ function interpolation(colours: Float32Array): Record<'read' | 'spread', (values
 
 /** Solves `times(x) = wanted` for a positive definite map, by conjugate gradients with a diagonal preconditioner. */
 function solve(times: (x: Float32Array) => Float32Array, diagonal: Float32Array, wanted: Float32Array): Float32Array {
-  const [x, residual, direction] = [new Float32Array(wanted.length), wanted.slice(), new Float32Array(wanted.length)]
+  const x = new Float32Array(wanted.length)
+  const residual = wanted.slice()
+  const direction = new Float32Array(wanted.length)
   for (let iteration = 0, previous = Infinity; iteration < ITERATIONS; iteration++) {
     const eased = residual.map((value, at) => value / diagonal[at])
     const energy = dot(residual, eased)

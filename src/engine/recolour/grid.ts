@@ -97,7 +97,8 @@ export function applyGrid(colours: Float32Array, grid: Grid, run: Run): void {
 /** The transpose of `applyGrid`: adds to the values of `sums` what a `gradient` in the corrected `colours` asks of them. */
 export function splatGradient(sums: Grid, colours: Float32Array, gradient: Float32Array, run: Run): void {
   const [above, below, t] = rowsAround(sums, run)
-  const [{ centre, gain, values }, seen] = [sums, new Float64Array(3)]
+  const { centre, gain, values } = sums
+  const seen = new Float64Array(3)
   row.fill(0, 0, above.length)
   for (let at = 0, x = run.x + 0.5; at < colours.length; at += 3, x++) {
     for (let c = 0; c < 3; c++) seen[c] = (colours[at + c] - centre[c]) * gain

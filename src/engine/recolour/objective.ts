@@ -119,7 +119,8 @@ export async function photographicFeeds(
 /** The loss of an image the size of `photo` and `start`. */
 export async function photographicLoss(...given: Parameters<typeof photographicFeeds>): Promise<Objective> {
   const [{ regions, runtime, observer }, photo, , styleLayers] = given
-  const [feeds, program] = [await photographicFeeds(...given), lossProgram(styleLayers, regions.matched)]
+  const feeds = await photographicFeeds(...given)
+  const program = lossProgram(styleLayers, regions.matched)
   return async (data) => {
     const { loss, gradient } = await runtime.run(
       program,

@@ -85,7 +85,8 @@ export async function recolouringLoss(
   layers: Layers,
   observer: Observer,
 ): Promise<Tensor> {
-  const [features, pixels] = [await vgg16(image, styleLayers, layers, observer), reshape(image, [ANY, 3])]
+  const features = await vgg16(image, styleLayers, layers, observer)
+  const pixels = reshape(image, [ANY, 3])
   return total([
     ...tapsOf(styleLayers, regions).map((tap) => styleTerm(features, tap)),
     ...SIMILARITY_LAYERS.flatMap((layer) => likenessTerms(features, layer)),

@@ -38,7 +38,8 @@ export function matchingCurve(from: Float32Array, to: Float32Array, limits: Slop
   )
   const deviation = (values: Float64Array): number => Math.sqrt(inner(centred(values), centred(values)) + 1e-5)
   const gain = clamp(deviation(ys) / deviation(xs), ...limits.gain)
-  const [flattest, steepest] = [gain / limits.swing, Math.min(gain * limits.swing, limits.steepest)]
+  const flattest = gain / limits.swing
+  const steepest = Math.min(gain * limits.swing, limits.steepest)
 
   // Knots crowd where the pixels are, but never coincide.
   const [low, high] = [xs[0] - 0.002, xs[QUANTILES - 1] + 0.002]

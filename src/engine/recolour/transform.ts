@@ -35,7 +35,8 @@ export function runFinder(
   const { width } = area
   const planes = regions.map(() => new Float32Array(width).fill(1))
   if (!mattes) return (_, y) => planes.map((weights, region) => ({ size, y, x: 0, region, weights }))
-  const [matteRow, count] = [localAffineRows(mattes, size, area), regions.length]
+  const matteRow = localAffineRows(mattes, size, area)
+  const count = regions.length
   return (photo, y) => {
     const values = matteRow(photo, y)
     for (let x = 0; x < width; x++) {
@@ -101,7 +102,8 @@ export function rowRecolourer(
   const { strength, keepLuminance, keepColour } = blend
   const needsPhoto = Boolean(mattes ?? fusion) || strength < 1 || keepLuminance || keepColour
   const calmRow = calm && rowCalmer(calm, { size, area })
-  const [runsOf, fusionRow] = [runFinder(transform, size, area), fusion && localAffineRows(fusion, size, area)]
+  const runsOf = runFinder(transform, size, area)
+  const fusionRow = fusion && localAffineRows(fusion, size, area)
   const [photo, source, scratch] = [0, 1, 2].map(() => new Float32Array(3 * area.width))
   return (row, y) => {
     if (needsPhoto) photo.set(row)
@@ -127,7 +129,8 @@ export function rowRecolourer(
 }
 
 export function recolourImage(photo: Image, transform: ColourTransform): Image {
-  const [result, recolourRow] = [{ ...photo, data: photo.data.slice() }, rowRecolourer(transform, wholeOf(photo))]
+  const result = { ...photo, data: photo.data.slice() }
+  const recolourRow = rowRecolourer(transform, wholeOf(photo))
   for (let y = 0; y < photo.height; y++) recolourRow(rowOf(result, y), y)
   return result
 }

@@ -20,7 +20,9 @@ export function backdropOf(picture: Picture, tolerance: number, share: number): 
 
 /** How far each pixel is from `colour`, in the channel that differs most. */
 export function contrastWith(picture: Picture, [red, green, blue]: Colour): Image {
-  const [{ samples, channels }, scale, contrast] = [picture, 1 / whiteOf(picture), createImage(picture, 1)]
+  const { samples, channels } = picture
+  const scale = 1 / whiteOf(picture)
+  const contrast = createImage(picture, 1)
   for (let pixel = 0, at = 0; at < samples.length; pixel++, at += channels) {
     contrast.data[pixel] = Math.max(
       Math.abs(samples[at] * scale - red),
@@ -35,7 +37,8 @@ export function contrastWith(picture: Picture, [red, green, blue]: Colour): Imag
 export function fillEnclosed(coverage: Image): Image {
   const { width, height, data } = coverage
   // Pixels that touch open background keep their coverage, and so the soft edge.
-  const [touched, queue] = [new Uint8Array(data.length), new Int32Array(data.length)]
+  const touched = new Uint8Array(data.length)
+  const queue = new Int32Array(data.length)
   let count = 0
   const visit = (pixel: number): void => {
     if (!touched[pixel] && data[pixel] < INSIDE) queue[count++] = pixel

@@ -28,12 +28,15 @@ export function isNormal(x: number, y: number, z: number): boolean {
 }
 
 export function kindOf(picture: Picture): PictureKind {
-  const [{ samples, channels }, white] = [picture, whiteOf(picture)]
+  const { samples, channels } = picture
+  const white = whiteOf(picture)
   const backdrop = backdropOf(picture, 0.02, 0.4) ?? [NaN, NaN, NaN]
   const tally = { figure: 0, unit: 0, grey: 0, rough: 0, sloping: 0, x: 0, y: 0 }
   const normalColours = new Set<number>()
   sample(picture, 1, (at) => {
-    const [red, green, blue] = [samples[at] / white, samples[at + 1] / white, samples[at + 2] / white]
+    const red = samples[at] / white
+    const green = samples[at + 1] / white
+    const blue = samples[at + 2] / white
     if (Math.abs(red - backdrop[0]) + Math.abs(green - backdrop[1]) + Math.abs(blue - backdrop[2]) < 0.02) return
     const [x, y, z] = [2 * red - 1, 2 * green - 1, 2 * blue - 1]
     tally.figure++
@@ -66,7 +69,8 @@ export function kindOf(picture: Picture): PictureKind {
  * the few large values at overlaps from deciding. A tie means up, which is the commoner.
  */
 export function isGreenDown(picture: Picture): boolean {
-  const [{ samples, channels, width }, scale] = [picture, 2 / whiteOf(picture)]
+  const { samples, channels, width } = picture
+  const scale = 2 / whiteOf(picture)
   const reach = Math.max(1, Math.round(Math.sqrt(areaOf(picture)) / 700))
   let [up, down] = [0, 0]
   sample(picture, reach, (centre) => {

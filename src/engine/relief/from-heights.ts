@@ -16,7 +16,8 @@ const TERRACES = { spatial: 3, range: 6 / 255 }
 /** What stands above a level border, if nothing lies below it. */
 function aboveGround(map: Picture, tones: Image): Image | undefined {
   const level = isDeep(map) ? 0.001 : 0.006
-  const [ground, [low, high]] = [backdropOf(map, level, 0.6)?.[0], extremesOf(tones)]
+  const ground = backdropOf(map, level, 0.6)?.[0]
+  const [low, high] = extremesOf(tones)
   if (ground === undefined || low < ground - 0.03 || high < ground + 2 * level) return undefined
   return coverageOf(
     mapValues(tones, (tone) => tone - ground),

@@ -48,7 +48,8 @@ function framed(model: Model, turn: Matrix, side: number, fineness: number): { p
 /** Interpolates the corners' normals of the triangle seen at each pixel. Both sides of a triangle face the viewer. */
 function shade(model: Model, turn: Matrix, positions: Float32Array, faces: Int32Array, size: Size): Shape {
   const [normals, outline, planes] = [createImage(size, 2), createImage(size, 1), createImage(size, 1)]
-  const [corners, { triangles }] = [new Float64Array(9), model]
+  const corners = new Float64Array(9)
+  const { triangles } = model
   const [xx, xy, xz, yx, yy, yz, zx, zy, zz] = turn
   let [last, plane] = [-1, 0]
   const shadePixel = (pixel: number, face: number, column: number, row: number): void => {
@@ -81,7 +82,9 @@ function shade(model: Model, turn: Matrix, positions: Float32Array, faces: Int32
 
 /** Where depth jumps by more than the slope on either side explains, one part overlaps another and stays in front. */
 function overlapsOf(shape: Shape, { data: depths, width }: Image): Image {
-  const [steps, tilts, span] = [createImage(shape, 2), shape.normals.data, spanOf(shape)]
+  const steps = createImage(shape, 2)
+  const tilts = shape.normals.data
+  const span = spanOf(shape)
   const slope = (pixel: number, axis: number): number =>
     (-2 * tilts[2 * pixel + axis]) / Math.max(0.2, 1 - tilts[2 * pixel] ** 2 - tilts[2 * pixel + 1] ** 2)
   for (const [axis, gap] of [1, width].entries()) {
@@ -99,7 +102,8 @@ function overlapsOf(shape: Shape, { data: depths, width }: Image): Image {
 
 /** The frame's long side is `side`. With `antialias`, each pixel is the mean of four. */
 export function shapeOfMesh(model: Model, view: ViewSettings, side: number, antialias: boolean): Shape {
-  const [turn, fineness] = [turning(view), antialias ? 2 : 1]
+  const turn = turning(view)
+  const fineness = antialias ? 2 : 1
   const { positions, size } = framed(model, turn, side, fineness)
   const { faces, depths } = rasterise({ positions, triangles: model.triangles }, scaled(size, fineness))
   const shape = shade(model, turn, positions, faces, depths)

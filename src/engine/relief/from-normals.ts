@@ -22,8 +22,11 @@ function offFlatGround(map: Picture): Image | undefined {
 export function shapeOfNormals(map: Picture, greenDown: boolean, given?: Image): Shape {
   const { samples, channels, width, height } = map
   const known = given ?? alphaOf(map) ?? offFlatGround(map)
-  const [outline, normals] = [known ?? createImage(map, 1), createImage(map, 2)]
-  const [scale, downward, inside] = [2 / whiteOf(map), greenDown ? 1 : -1, outline.data]
+  const outline = known ?? createImage(map, 1)
+  const normals = createImage(map, 2)
+  const scale = 2 / whiteOf(map)
+  const downward = greenDown ? 1 : -1
+  const inside = outline.data
   const readRow = (start: number): void => {
     for (let pixel = start, at = start * channels; pixel < start + width; pixel++, at += channels) {
       if (known && inside[pixel] < INSIDE) continue

@@ -53,7 +53,8 @@ const OCTAVES = [
 
 /** Light is high. Broad tones count for more than fine ones, as in a modelled surface, and grain is left out. */
 function carvingOf(tones: Image, outline: Image): Image {
-  const [span, heights] = [longSide(figureBounds(outline)), createImage(outline, 1)]
+  const span = longSide(figureBounds(outline))
+  const heights = createImage(outline, 1)
   // Pixels on the outline are part background, and would raise a lip.
   const pure = rampInside(outline, 3)
   const trusted = mapValues(pure, (weight) => (weight < 1 ? weight ** 8 : 1))

@@ -21,7 +21,8 @@ export function membraneOf({ width, height, data }: Image): Image {
       if (y < height - 1) join(pixel, pixel + width, cell, cell + grid.stride)
     }
   }
-  const [solution, result] = [solveGrid(grid, 1e-3), createImage(grid, 1)]
+  const solution = solveGrid(grid, 1e-3)
+  const result = createImage(grid, 1)
   for (let y = 0; y < height; y++) rowOf(result, y).set(solution.subarray(cellAt(grid, 0, y), cellAt(grid, width, y)))
   // A root would turn each stair of the outline into a ridge.
   return boxBlur(boxBlur(result, 1), 1)

@@ -43,7 +43,9 @@ export function compose(
   layers: Layers,
   { structureGain: s, detailGain: d }: Pick<SurfaceSettings, 'structureGain' | 'detailGain'>,
 ): Tilts {
-  const [normals, structure, detail] = [createImage(shape, 2), layers.structure.data, layers.detail.data]
+  const normals = createImage(shape, 2)
+  const structure = layers.structure.data
+  const detail = layers.detail.data
   overFigure(shape, (start, end) => {
     for (let at = 2 * start; at < 2 * end; at += 2)
       storeRotated(normals.data, at, d * detail[at], d * detail[at + 1], s * structure[at], s * structure[at + 1])

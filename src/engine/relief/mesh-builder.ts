@@ -18,12 +18,16 @@ export interface Builder {
 
 export function builderOf({ levels, width, length, base, depth }: Piece): Builder {
   const [positions, triangles]: number[][] = [[], []]
-  const [across, down, { data }] = [width / (levels.width - 1), length / (levels.height - 1), levels]
+  const across = width / (levels.width - 1)
+  const down = length / (levels.height - 1)
+  const { data } = levels
   const sideOf = (heightAt: (level: number) => number): Side => {
-    const [onPixels, between] = [new Int32Array(data.length), new Map<number, number>()]
+    const onPixels = new Int32Array(data.length)
+    const between = new Map<number, number>()
     const added = (pixel: number, toward: number, share: number): number => {
       const mix = (of: (at: number) => number): number => of(pixel) + share * (of(toward) - of(pixel))
-      const [x, y] = [mix((at) => at % levels.width), mix((at) => Math.floor(at / levels.width))]
+      const x = mix((at) => at % levels.width)
+      const y = mix((at) => Math.floor(at / levels.width))
       return positions.push(x * across, (levels.height - 1 - y) * down, heightAt(mix((at) => data[at]))) / 3
     }
     return (pixel, toward = pixel, share = 0) => {
@@ -33,7 +37,8 @@ export function builderOf({ levels, width, length, base, depth }: Piece): Builde
       return (between.get(key) as number) - 1
     }
   }
-  const [top, underside] = [sideOf((level) => base + depth * level), sideOf(() => 0)]
+  const top = sideOf((level) => base + depth * level)
+  const underside = sideOf(() => 0)
   return {
     top,
     underside,

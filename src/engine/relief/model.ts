@@ -11,7 +11,8 @@ export interface Model extends Mesh {
 
 /** Centred and scaled to a unit cube, so that areas neither overflow nor vanish whatever the file's units. */
 function normalised(mesh: Mesh): Float32Array {
-  const [{ low, high, extents }, { positions }] = [boxOf(mesh), mesh]
+  const { low, high, extents } = boxOf(mesh)
+  const { positions } = mesh
   const extent = Math.max(...extents) || 1
   const result = new Float32Array(positions.length)
   for (let at = 0; at < result.length; at++) result[at] = (positions[at] - (low[at % 3] + high[at % 3]) / 2) / extent
@@ -20,7 +21,8 @@ function normalised(mesh: Mesh): Float32Array {
 
 /** Joins vertices that coincide, as STL never does and glTF does not along seams, and drops those not in use. */
 function welded({ positions, triangles }: Mesh): Mesh {
-  const [kept, joined] = [new Float32Array(positions.length + 3), new Uint32Array(triangles.length)]
+  const kept = new Float32Array(positions.length + 3)
+  const joined = new Uint32Array(triangles.length)
   const bits = new Int32Array(kept.buffer)
   // An open hash table of the kept vertices. A Map would stop short of the limit on triangles.
   const table = new Int32Array(2 ** Math.ceil(Math.log2(positions.length / 2))).fill(-1)
@@ -45,7 +47,8 @@ export function modelOf(mesh: Mesh): Model {
   const joined = welded(mesh)
   const model = { ...joined, positions: normalised(joined) }
   const { positions, triangles } = model
-  const [starts, faces] = [new Uint32Array(positions.length / 3 + 1), new Uint32Array(triangles.length)]
+  const starts = new Uint32Array(positions.length / 3 + 1)
+  const faces = new Uint32Array(triangles.length)
   for (let corner = 0; corner < triangles.length; corner++) starts[triangles[corner]]++
   for (let vertex = 1; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1]
   for (let corner = 0; corner < triangles.length; corner++) faces[--starts[triangles[corner]]] = corner / 3

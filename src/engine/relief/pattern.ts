@@ -48,14 +48,17 @@ function ladderOf(tile: Tilts): Tilts[] {
 
 /** `mask` is stretched over the source. The seed chooses the patches of a region that is not a rectangle. */
 export function patternOf(source: Shape, mask?: Image, seed = 0): Pattern {
-  const [span, whole] = [spanOf(source), fillsFrame(source.outline)]
+  const span = spanOf(source)
+  const whole = fillsFrame(source.outline)
   const split = whole ? SPLITS.texture : SPLITS.figure
-  const [painted, rim] = [mask && resize(mask, source, 'linear').data, rampInside(source.outline, RIM * span + 1)]
+  const painted = mask && resize(mask, source, 'linear').data
+  const rim = rampInside(source.outline, RIM * span + 1)
   const amounts = mapValues(rim, (amount, pixel) => amount * (painted ? painted[pixel] : 1))
   const bounds = boundsOf(amounts)
   if (!bounds) throw new InputError("The source's mask selects nothing of the source. Paint the region white.")
 
-  const [detail, shares] = [crop(decompose(source, split, split.range).detail, bounds), crop(amounts, bounds)]
+  const detail = crop(decompose(source, split, split.range).detail, bounds)
+  const shares = crop(amounts, bounds)
   const region = mapValues(shares, (share) => Number(share >= INSIDE))
   return {
     tiles: ladderOf(normalised(seamless(fillsFrame(region) ? detail : quilt(detail, region, seed)), span)),

@@ -31,7 +31,8 @@ function figureLevels({ heights, figure }: Relief, style: SolidSettings['relief'
 }
 
 function levelsOn(relief: Relief, { area, inset, border, pitch }: Plate, settings: SolidSettings): Image {
-  const [ground, rim] = [Number(settings.relief !== 'raised'), settings.rim / pitch]
+  const ground = Number(settings.relief !== 'raised')
+  const rim = settings.rim / pitch
   const shoulder = Math.max(1.5, rim / 3)
   return mapValues(windowOf(figureLevels(relief, settings.relief), area), (figure, at) => {
     const level = ground + figure * clamp(inset.data[at] - border + 2, 0, 1)

@@ -23,7 +23,9 @@ const MOST_PIXELS = 42e6
 /** Nearly the smallest circle around a figure (Badoiu and Clarkson), or the largest inside a full frame. */
 function circleOf(outline: Image): { x: number; y: number; radius: number } {
   const { width, height } = outline
-  let [x, y, radius] = [(width - 1) / 2, (height - 1) / 2, Math.max(1, (Math.min(width, height) - 1) / 2)]
+  let x = (width - 1) / 2
+  let y = (height - 1) / 2
+  let radius = Math.max(1, (Math.min(width, height) - 1) / 2)
   if (fillsFrame(outline)) return { x, y, radius }
   const ends: number[] = []
   overFigure({ outline, bounds: figureBounds(outline) }, (start, end, row) => {

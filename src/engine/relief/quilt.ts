@@ -18,7 +18,8 @@ function patchesIn(region: Image): { side: number; corners: Int32Array } {
   const { width, height, data } = region
   const area = data.reduce((sum, value) => sum + value, 0)
   for (let radius = Math.floor(longSide(region) / 6); radius >= 2; radius = Math.floor(0.8 * radius)) {
-    const [cover, corners]: [Float32Array, number[]] = [boxBlur(region, radius).data, []]
+    const cover = boxBlur(region, radius).data
+    const corners: number[] = []
     for (let y = radius; y < height - radius; y++) {
       for (let x = radius; x < width - radius; x++)
         if (cover[y * width + x] > 0.9999) corners.push((y - radius) * width + x - radius)
@@ -30,11 +31,14 @@ function patchesIn(region: Image): { side: number; corners: Int32Array } {
 
 /** `region` is 1 where `detail` may be used, and 0 elsewhere. */
 export function quilt(detail: Tilts, region: Image, seed: number): Tilts {
-  const [{ side, corners }, random] = [patchesIn(region), uniform(seed)]
+  const { side, corners } = patchesIn(region)
+  const random = uniform(seed)
   const overlap = Math.ceil(side / 4)
   const length = PATCHES * (side - overlap) + overlap
   const sheet = createImage({ width: length, height: length }, 2)
-  const [from, to, step] = [detail.data, sheet.data, Math.ceil(side / 28)]
+  const from = detail.data
+  const to = sheet.data
+  const step = Math.ceil(side / 28)
 
   const mismatch = (corner: number, left: number, top: number, limit: number): number => {
     let sum = 0
@@ -60,7 +64,8 @@ export function quilt(detail: Tilts, region: Image, seed: number): Tilts {
 
   for (let top = 0; top + side <= length; top += side - overlap) {
     for (let left = 0; left + side <= length; left += side - overlap) {
-      let [best, least] = [corners[Math.floor(random() * corners.length)], left + top > 0 ? Infinity : 0]
+      let best = corners[Math.floor(random() * corners.length)]
+      let least = left + top > 0 ? Infinity : 0
       for (const corner of stratified(corners, CANDIDATES, random)) {
         const error = mismatch(corner, left, top, least) * (1 + VARIETY * random())
         if (error < least) [best, least] = [corner, error]

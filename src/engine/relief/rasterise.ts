@@ -9,7 +9,8 @@ export const edgeArea = (positions: Float32Array, a: number, b: number, x: numbe
 /** The nearest triangle at each pixel, or -1, and its depth. Positions are in pixels, and greater z is nearer. */
 export function rasterise({ positions, triangles }: Mesh, size: Size): { faces: Int32Array; depths: Image } {
   const { width, height } = size
-  const [faces, depths] = [new Int32Array(width * height).fill(-1), createImage(size, 1)]
+  const faces = new Int32Array(width * height).fill(-1)
+  const depths = createImage(size, 1)
   const nearest = depths.data.fill(-Infinity)
   const draw = (face: number, a: number, b: number, c: number): void => {
     const top = Math.max(0, Math.ceil(Math.min(positions[a + 1], positions[b + 1], positions[c + 1])))

@@ -109,7 +109,8 @@ async function lossOf(
   const { feeds: rows, shares } = regionRows(labelsOf(amounts), TAPS)
   const measure = (tilts: Tilts): Promise<Feeds> =>
     runtime.run(MEASURE, { tilts: imageValues(tilts), ...rows }, observer)
-  const [texture, { structure }] = [await measure(exemplar), await measure(own)]
+  const texture = await measure(exemplar)
+  const { structure } = await measure(own)
   const energy = (texture.structure.data as Float32Array).reduce((sum, value) => sum + value * value, 1e-6)
   const feeds = {
     ...texture,
@@ -145,7 +146,8 @@ export async function refineDetail(
   observer: Observer = {},
   amounts = amountsOf(shape, layer.mask),
 ): Promise<Layers> {
-  const [direct, area] = [transferDetail(shape, layers, layer, amounts), boundsOf(amounts, Number.MIN_VALUE)]
+  const direct = transferDetail(shape, layers, layer, amounts)
+  const area = boundsOf(amounts, Number.MIN_VALUE)
   if (!area || layer.settings.strength === 0) return direct
   const [detail, shares] = [crop(direct.detail, area), crop(amounts, area)]
   const exemplar = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)

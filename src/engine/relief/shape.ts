@@ -77,7 +77,8 @@ export function extremesOf({ data }: Image, outline?: Image): [number, number] {
 
 /** The normals of heights given in pixels. No difference is taken across the outline. */
 export function normalsOf(heights: Image, outline: Image): Tilts {
-  const [{ width, height, data }, inside] = [heights, outline.data]
+  const { width, height, data } = heights
+  const inside = outline.data
   const normals = createImage(heights, 2)
   const slope = (at: number, back: number, ahead: number): number => {
     const from = back > 0 && inside[at - back] >= INSIDE ? at - back : at
@@ -85,7 +86,8 @@ export function normalsOf(heights: Image, outline: Image): Tilts {
     return (data[to] - data[from]) * (from < at && at < to ? 0.5 : 1)
   }
   for (let y = 0, at = 0; y < height; y++) {
-    const [up, down] = [y > 0 ? width : 0, y < height - 1 ? width : 0]
+    const up = y > 0 ? width : 0
+    const down = y < height - 1 ? width : 0
     for (let x = 0; x < width; x++, at++) {
       if (inside[at] < INSIDE) continue
       storeNormal(normals.data, 2 * at, -slope(at, Math.min(x, 1), x < width - 1 ? 1 : 0), -slope(at, up, down), 1)

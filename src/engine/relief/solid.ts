@@ -49,7 +49,8 @@ function closeRectangle(builder: Builder, levels: Image, tolerance: number): voi
   for (let at = 0; at < corners.length; at += 3) {
     builder.face(builder.top(corners[at]), builder.top(corners[at + 1]), builder.top(corners[at + 2]))
     for (let edge = 0; edge < 3; edge++) {
-      const [from, to] = [corners[at + edge], corners[at + ((edge + 1) % 3)]]
+      const from = corners[at + edge]
+      const to = corners[at + ((edge + 1) % 3)]
       if (!onFrame(from, to)) continue
       builder.wall([from], [to])
       builder.face(builder.underside(to), builder.underside(from), builder.underside(...middle))
@@ -95,7 +96,8 @@ function closeFootprint(builder: Builder, levels: Image, { width, data: inset }:
   }
 
   for (const side of [builder.top, builder.underside]) {
-    const [spiked, random] = [new Float64Array(inset.length), uniform(0)]
+    const spiked = new Float64Array(inset.length)
+    const random = uniform(0)
     if (side === builder.top) for (let at = 0; at < inset.length; at++) if (inset[at] > 0) spiked[at] = levels.data[at]
     for (const cell of crossed) for (const corner of cornersOf(cell)) spiked[corner] = 1e9 * (1 + random())
     const corners = triangulate(spiked, levels, tolerance)

@@ -49,10 +49,12 @@ export async function study(source: Source, settings: ShapeSettings, outline?: I
     const shape = shapeOfMesh(source.model, settings, side, settings.quality !== 'draft' && side <= LARGEST_ANTIALIASED)
     return outline ? trimmed(shape, outline) : shape
   }
-  const [kind, size] = [sourceKind(source, settings), withLongSide(source.picture, side)]
+  const kind = sourceKind(source, settings)
+  const size = withLongSide(source.picture, side)
   // A normal map is enlarged as a shape, since its background's colour would bleed into it as a picture.
   const read = kind === 'normals' && side > longSide(source.picture) ? scaled(source.picture, 1) : size
-  const [picture, given] = [await resizePicture(source.picture, read), outline && resizeOutline(outline, read)]
+  const picture = await resizePicture(source.picture, read)
+  const given = outline && resizeOutline(outline, read)
   if (kind === 'height') return shapeOfHeights(picture, given)
   if (kind === 'photo') return modellingOf(picture, settings, given)
   const greenDown = settings.green === 'auto' ? isGreenDown(source.picture) : settings.green === 'down'

@@ -27,8 +27,11 @@ const PLANE_WEIGHT = 60
 function systemOf(shape: Shape, { data: normals }: Tilts, { flatness, structureGain }: SurfaceSettings): Grid {
   const { width, height, bounds } = shape
   const [inside, steps, planes] = [shape.outline.data, shape.steps?.data, shape.planes?.data]
-  const [grid, span, flat] = [createGrid(bounds), spanOf(shape), Math.max(flatness / USUAL.flatness, 1e-3)]
-  const [pull, edgePull] = [flat / (USUAL.reach * span) ** 2, Math.min(flat, 1) / (1 + SKIRT * span)]
+  const grid = createGrid(bounds)
+  const span = spanOf(shape)
+  const flat = Math.max(flatness / USUAL.flatness, 1e-3)
+  const pull = flat / (USUAL.reach * span) ** 2
+  const edgePull = Math.min(flat, 1) / (1 + SKIRT * span)
   const join = (from: number, to: number, axis: number, cell: number, next: number, rise: number): void => {
     const weight = planes ? 1 + PLANE_WEIGHT * Math.min(planes[from], planes[to]) : 1
     link(grid, cell, next, weight, steps ? rise + structureGain * steps[2 * from + axis] : rise)
@@ -61,7 +64,8 @@ function systemOf(shape: Shape, { data: normals }: Tilts, { flatness, structureG
 function blend(shape: Shape, normals: Tilts, settings: SurfaceSettings): Image {
   const { width, bounds } = shape
   const grid = systemOf(shape, normals, settings)
-  const [solution, heights] = [solveGrid(grid), createImage(shape, 1)]
+  const solution = solveGrid(grid)
+  const heights = createImage(shape, 1)
   overFigure(shape, (start, end, y) => {
     const cell = cellAt(grid, start - y * width - bounds.left, y - bounds.top)
     heights.data.set(solution.subarray(cell, cell + end - start), start)
@@ -71,7 +75,8 @@ function blend(shape: Shape, normals: Tilts, settings: SurfaceSettings): Image {
 
 /** The lowest height, the highest, and the one that a two-hundredth of the figure lies below. */
 function levelsOf(shape: Shape, { data }: Image): { lowest: number; low: number; highest: number } {
-  const [step, some]: [number, number[]] = [Math.ceil(spanOf(shape) ** 2 / 40_000), []]
+  const step = Math.ceil(spanOf(shape) ** 2 / 40_000)
+  const some: number[] = []
   const range = Float64Array.of(Infinity, -Infinity)
   let skipped = 0
   overFigure(shape, (start, end) => {
@@ -90,11 +95,14 @@ const LEVEL = 1e-5
 const NARROWEST_BEVEL = 2
 
 export function surfaceOf(shape: Shape, normals: Tilts, settings: SurfaceSettings): Relief {
-  const [{ outline }, span, heights] = [shape, spanOf(shape), blend(shape, normals, settings)]
+  const { outline } = shape
+  const span = spanOf(shape)
+  const heights = blend(shape, normals, settings)
   const figure = rampInside(outline, Math.max(NARROWEST_BEVEL, (settings.bevel / 100) * span))
   const { lowest, low, highest } = levelsOf(shape, heights)
   const [floor, lift] = fillsFrame(outline) ? [lowest, 0] : [low, settings.lift]
-  const [{ data }, level] = [heights, highest - floor < LEVEL * span]
+  const { data } = heights
+  const level = highest - floor < LEVEL * span
   const scale = (1 - lift) / (highest - floor)
   const peak = Float64Array.of(0)
   overFigure(shape, (start, end) => {

@@ -36,7 +36,8 @@ export function slopeFactor(x: number, y: number): number {
 
 /** The usual colours of a normal map, in 0..1, with green up. */
 export function normalMapOf(tilts: Tilts): Image {
-  const [map, { data }] = [createImage(tilts), tilts]
+  const map = createImage(tilts)
+  const { data } = tilts
   for (let from = 0, to = 0; from < data.length; from += 2, to += 3) {
     const scale = 1 / (1 + data[from] * data[from] + data[from + 1] * data[from + 1])
     map.data[to] = 0.5 + data[from] * scale

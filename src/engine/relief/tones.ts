@@ -5,7 +5,9 @@ import { alphaOf, whiteOf, type Picture } from '../media/picture'
 
 /** Brightness in 0..1, from the stored numbers. */
 export function tonesOf(picture: Picture): Image {
-  const [{ samples, channels }, scale, tones] = [picture, 1 / whiteOf(picture), createImage(picture, 1)]
+  const { samples, channels } = picture
+  const scale = 1 / whiteOf(picture)
+  const tones = createImage(picture, 1)
   const { data } = tones
   for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += channels)
     data[pixel] = scale * luma(samples[at], samples[at + 1], samples[at + 2])
@@ -14,6 +16,7 @@ export function tonesOf(picture: Picture): Image {
 
 /** White selects. What is transparent was not painted. */
 export function selectionOf(mask: Picture): Image {
-  const [tones, alpha] = [tonesOf(mask), alphaOf(mask)]
+  const tones = tonesOf(mask)
+  const alpha = alphaOf(mask)
   return alpha ? mapValues(tones, (tone, pixel) => tone * alpha.data[pixel]) : tones
 }

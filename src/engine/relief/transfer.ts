@@ -53,12 +53,12 @@ export function layOut(shape: Shape, layer: DetailLayer, area: Rectangle, shifts
   const [{ width, height, data }, across, down] = sheetFor(layer, spanOf(shape), area)
   // A repeat is anchored to the figure, so that it stays put while its mask is painted.
   const anchor = placement === 'fit' ? area : shape.bounds
-  const [left, top] = [
-    area.left - anchor.left - (anchor.width - 1) / 2,
-    area.top - anchor.top - (anchor.height - 1) / 2,
-  ]
+  const left = area.left - anchor.left - (anchor.width - 1) / 2
+  const top = area.top - anchor.top - (anchor.height - 1) / 2
   const [cos, sin] = [Math.cos((rotation * Math.PI) / 180), Math.sin((rotation * Math.PI) / 180)]
-  const [laid, reach, once] = [createImage(area, 2), followForm * longSide(shape), placement === 'fit']
+  const laid = createImage(area, 2)
+  const reach = followForm * longSide(shape)
+  const once = placement === 'fit'
 
   const layRow = (row: number): void => {
     for (let column = 0, at = 2 * row * area.width; column < area.width; column++, at += 2) {
@@ -100,7 +100,8 @@ export function transferDetail(
   if (!area) return layers
   const { followForm, replace } = layer.settings
   const shifts = followForm > 0 ? resizeArea(unroll(layers.structure, shape.outline), shape, area, 'linear') : undefined
-  const [laid, detail] = [layOut(shape, layer, area, shifts).data, layers.detail.data.slice()]
+  const laid = layOut(shape, layer, area, shifts).data
+  const detail = layers.detail.data.slice()
   const addRow = (start: number, from: number): void => {
     for (let pixel = start, at = 2 * start; pixel < start + area.width; pixel++, at += 2, from += 2) {
       const amount = amounts.data[pixel]

@@ -15,7 +15,8 @@ const OUTSIDE_WEIGHT = 0.01
  */
 export function unroll(structure: Tilts, outline: Image): Image {
   const size = withinArea(structure, PIXELS)
-  const [{ width, height }, side] = [size, longSide(size)]
+  const { width, height } = size
+  const side = longSide(size)
   const [tilts, inside] = [pointSample(structure, size).data, pointSample(outline, size).data]
   const stretch = (pixel: number, i: number, j: number): number => {
     const factor = slopeFactor(tilts[2 * pixel], tilts[2 * pixel + 1]) ** 2

@@ -37,7 +37,8 @@ export function roughLabels({ guide, upsampling, conduction }: Survey, scores: I
 }
 
 export function sharpLabels({ sharp, guide }: Survey, rough: LabelMap, count: number): LabelMap {
-  const [map, sharesOf] = [uniformLabels(sharp), localAffineRows(mattes(rough, count, guide), sharp)]
+  const map = uniformLabels(sharp)
+  const sharesOf = localAffineRows(mattes(rough, count, guide), sharp)
   for (let y = 0; y < map.height; y++)
     label(sharesOf(rowOf(sharp, y), y), map.labels.subarray(y * map.width, (y + 1) * map.width))
   return map
@@ -58,7 +59,8 @@ export function selectionFrom({ sharp, guide, upsampling, conduction }: Survey, 
   smoothAlong(inside, conduction, VOTING.flatAreas)
   for (let pixel = 0; pixel < data.length; pixel++) inside.data[pixel] = Math.round(inside.data[pixel])
 
-  const [selection, sharesOf] = [createCoverage(sharp), localAffineRows(fitMattes(inside, guide), sharp)]
+  const selection = createCoverage(sharp)
+  const sharesOf = localAffineRows(fitMattes(inside, guide), sharp)
   for (let y = 0; y < sharp.height; y++)
     storeRow(
       sharesOf(rowOf(sharp, y), y),

@@ -46,7 +46,8 @@ const DIFFUSE: Program<'diffused'> = {
   build() {
     const [features, colours, places] = ['features', 'colours', 'places'].map((name) => input(name, [ANY, ANY]))
     const links = linksOf(features, colours, places)
-    let [spread, walk] = [features, mul(div(links, add(sum(links, [1]), TINY)), input('reach', []))]
+    let spread = features
+    let walk = mul(div(links, add(sum(links, [1]), TINY)), input('reach', []))
     for (let doubling = 0; doubling < DOUBLINGS; doubling++)
       [spread, walk] = [add(spread, matmul(walk, spread)), matmul(walk, walk)]
     const centred = sub(spread, mean(spread, [0]))
@@ -61,7 +62,8 @@ export async function diffuse(
   runtime: Runtime,
   observer?: Observer,
 ): Promise<Image> {
-  const [features, { width }] = [description.blocks[1], description]
+  const features = description.blocks[1]
+  const { width } = description
   const places = mapValues(createImage(description, 2), (_, at) =>
     at % 2 ? Math.floor(at / 2 / width) : (at / 2) % width,
   )

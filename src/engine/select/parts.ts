@@ -30,7 +30,8 @@ export async function partsOf(
   observer?: Observer,
 ): Promise<Coverage> {
   const features = await diffuse(survey, REACH, runtime, observer)
-  const [cells, covered] = [cellsOf(features), resize(outline, features, 'linear').data]
+  const cells = cellsOf(features)
+  const covered = resize(outline, features, 'linear').data
   const least = INSIDE * covered.reduce((most, value) => Math.max(most, value))
   const figure = [...cells.keys()].filter((cell) => covered[cell] >= least)
   const centres = clustersOf(

@@ -45,7 +45,8 @@ export async function automaticMask(whole: Shape, wanted: Parts, runtime: Runtim
   const shape = resizeShape(whole, withinSide(whole, REGION_SIDE))
   // A texture is all detail.
   if (wanted === 'salient' && fillsFrame(shape.outline)) return wholeFrame(shape)
-  const [{ bounds }, mask] = [shape, createImage(shape, 1)]
+  const { bounds } = shape
+  const mask = createImage(shape, 1)
   const figure = { normals: crop(shape.normals, bounds), outline: crop(shape.outline, bounds) }
   const parts = await partsOf(await surveyShape(figure, runtime, observer), figure.outline, wanted, runtime, observer)
   paste(mask, imageOfMask(parts, bounds), bounds.left, bounds.top)

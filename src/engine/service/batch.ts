@@ -93,7 +93,8 @@ export async function runBatch(
   // And each result is encoded while the work after it runs.
   let concluding = Promise.resolve()
   for (const [index, photo] of photos.entries()) {
-    const [start, reading] = [performance.now(), next as Promise<Picture>]
+    const start = performance.now()
+    const reading = next as Promise<Picture>
     const place = photos.length > 1 ? `${index + 1}/${photos.length} ${parse(photo).base}: ` : ''
     const own: Observer = {
       ...observer,

@@ -19,14 +19,16 @@ const isClip = (path: string): boolean =>
 
 /** One at a time, so that only one is ever held at full size. */
 export async function readExamples(paths: readonly string[], observer: Observer): Promise<Picture[]> {
-  const [examples, frames] = [[] as Picture[], Math.min(FRAMES, Math.floor(LOOK_LIMITS.photos / paths.length))]
+  const examples: Picture[] = []
+  const frames = Math.min(FRAMES, Math.floor(LOOK_LIMITS.photos / paths.length))
   for (const path of paths) {
     if (!isClip(path)) {
       examples.push(await studyCopy(await readPicture(path, observer)))
       continue
     }
     const clip = await indexClip(path, { rate: VIDEO.rate.default }, observer)
-    const [end, step] = [clip.times.length, Math.ceil(clip.times.length / frames)]
+    const end = clip.times.length
+    const step = Math.ceil(clip.times.length / frames)
     // Not from the very start, which is often black.
     for await (const frame of readFrames(
       clip,

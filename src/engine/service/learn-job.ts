@@ -52,7 +52,8 @@ function creditOf({ metadata }: Picture): string {
 
 export async function learnFiles(request: LearnRequest, runtime: Runtime, observer: Observer = {}): Promise<Learnt> {
   const { style, output, preview, photo: photographic } = request
-  const [began, name] = [performance.now(), request.name ?? oneLine(stemOf(output), LOOK_LIMITS.nameLength)]
+  const began = performance.now()
+  const name = request.name ?? oneLine(stemOf(output), LOOK_LIMITS.nameLength)
   if (extname(output).toLowerCase() !== '.look')
     throw new InputError(`Cannot write ${output}: a look's name must end in .look.`)
   checkTitles({ name, credit: request.credit ?? '' })

@@ -52,7 +52,8 @@ export async function recolourWithLook(
   observer: BatchObserver = {},
 ): Promise<Outcome[]> {
   checkBlend(request)
-  const [path, { lut }] = [await findLook(request.look), request]
+  const path = await findLook(request.look)
+  const { lut } = request
   let table: Float32Array | undefined
   const prepare = async (): Promise<Method> => {
     const look = await readLook(path)

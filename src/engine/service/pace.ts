@@ -9,7 +9,8 @@ export function pacer(stage: string, total: number, settling: number, observer: 
   let first: { count: number; time: number } | undefined
   return (count) => {
     if (!first?.count) first = { count, time: performance.now() }
-    const [gained, seconds] = [count - first.count, (performance.now() - first.time) / 1000]
+    const gained = count - first.count
+    const seconds = (performance.now() - first.time) / 1000
     const secondsLeft = gained >= settling ? (seconds * (total - count)) / gained : undefined
     observer.progress?.({ stage, done: Math.min(1, count / total), secondsLeft })
   }

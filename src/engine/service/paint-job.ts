@@ -82,10 +82,8 @@ export async function paintFiles(
       const [ours = mask, ...theirs] =
         findRegions && (request.autoRegions ?? alike) ? await findRegions(photo, own) : []
       const divided = exemplars.map((exemplar, index) => ({ ...exemplar, mask: theirs[index] ?? exemplar.mask }))
-      const [subject, size] = [
-        await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), ours),
-        sizeFor(request, photo, path, own),
-      ]
+      const subject = await subjectOf(photo, withinArea(photo, ANALYSED_PIXELS), ours)
+      const size = sizeFor(request, photo, path, own)
       const painting = await paint(
         { ...request, photo: scalable(photo), subject, exemplars: divided, protect, size },
         runtime,

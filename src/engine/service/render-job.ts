@@ -71,7 +71,8 @@ type Piece = (
 ) => Promise<Size & Record<'photo' | 'output', string>>
 
 const renderClip: Piece = async (request, project, missing, workshop) => {
-  const [{ output, force, farm }, { clip, sources }] = [request, project]
+  const { output, force, farm } = request
+  const { clip, sources } = project
   if (!clip) throw new InputError(`${request.project} has no clip in it.`)
   checkPresent(shownClipSources(clip), project, missing)
   if (mayBeClip(output)) await checkResults([output], sources, force, [request.project])
@@ -107,7 +108,8 @@ async function render(
 ): Promise<Outcome[]> {
   const workshop = { assets, runtime, observer, results: new Results(MEMORY_BYTES) }
   const { project, missing } = await openProject(request.project, assets)
-  const [began, piece] = [performance.now(), pieceFor(request, project)]
+  const began = performance.now()
+  const piece = pieceFor(request, project)
   if (piece) {
     const outcome = {
       ...(await piece(request, project, missing, workshop)),
@@ -116,7 +118,8 @@ async function render(
     observer.outcome?.(outcome)
     return [outcome]
   }
-  const [{ sources }, photos] = [project, chosenPhotos(project, request)]
+  const { sources } = project
+  const photos = chosenPhotos(project, request)
   const names = photos.map(({ source }) => sources[source].name)
   const outputs = outputsFor({ photos: fileNames(names), output: request.output })
   if (request.farm) {
@@ -128,7 +131,8 @@ async function render(
 
   const outcomes: Outcome[] = []
   for (const [index, photo] of photos.entries()) {
-    const [start, output] = [performance.now(), outputs[index]]
+    const start = performance.now()
+    const output = outputs[index]
     try {
       checkPresent(shownSources(photo), project, missing)
       const size = await exportScene({ photo, sources }, output, request, workshop)

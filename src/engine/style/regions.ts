@@ -30,7 +30,8 @@ export interface Regions {
 const SMALLEST_SHARE = 0.0005
 
 function sharesOf(mask: LabelMap, subject: Subject): number[] {
-  const [{ labels }, counts] = [visibleLabels(mask, subject, mask), new Int32Array(UNLABELLED + 1)]
+  const { labels } = visibleLabels(mask, subject, mask)
+  const counts = new Int32Array(UNLABELLED + 1)
   for (let pixel = 0; pixel < labels.length; pixel++) counts[labels[pixel]]++
   return LABELS.map((_, label) => counts[label] / labels.length)
 }

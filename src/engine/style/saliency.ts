@@ -35,7 +35,8 @@ function median3x3(image: Image): Image {
 
 /** For each cell, from 0 on the background to 1 on the subject. */
 export async function saliencyOf(description: Description, runtime: Runtime, observer?: Observer): Promise<Image> {
-  const [{ attention, blocks }, cells] = [description, areaOf(description)]
+  const { attention, blocks } = description
+  const cells = areaOf(description)
   const ceiling = attention.data.toSorted()[Math.floor(CLIPPED_AT * (cells - 1))]
   const { spread } = await runtime.run(
     SPREAD,

@@ -21,7 +21,9 @@ export function descend(
   steps: number,
 ): Float32Array {
   const pairs: { s: Float32Array; y: Float32Array; sy: number }[] = []
-  let [x, here, reach] = [start, objective(start), 1]
+  let x = start
+  let here = objective(start)
+  let reach = 1
   for (let step = 0; step < steps; step++) {
     const uphill = here.gradient.slice()
     const alphas = pairs.toReversed().map(({ s, y, sy }) => {

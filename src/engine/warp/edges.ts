@@ -36,8 +36,11 @@ export function edgesOf(picture: Image, grid: Size): Image {
 
 /** Per cell, the mean product of `a` with `b` shifted, over that cell and those around it. */
 function overlap(a: Image, b: Image, across: number, down: number): Float32Array {
-  const [{ width, height }, sums] = [a, createImage(scaled(a, 1 / CELL), 1)]
-  const [own, other, shift] = [a.data, b.data, 2 * (down * width + across)]
+  const { width, height } = a
+  const sums = createImage(scaled(a, 1 / CELL), 1)
+  const own = a.data
+  const other = b.data
+  const shift = 2 * (down * width + across)
   for (let y = Math.max(0, -down); y < Math.min(height, height - down); y++) {
     const row = Math.floor(y / CELL) * sums.width
     for (let x = Math.max(0, -across) + (y & 1), end = Math.min(width, width - across); x < end; x += 2) {

@@ -54,7 +54,8 @@ export const warpOf = (spline: Spline, surround: Surround): Warp =>
 export function unfoldedAt(warp: Warp, size: Size): Warp {
   if (Math.min(size.width, size.height) > 4 * QUADS) return warp
   return easedWhile(warp, (eased) => {
-    const [pixels, rows] = [createImage(size, 2), shiftRows(eased, wholeOf(size))]
+    const pixels = createImage(size, 2)
+    const rows = shiftRows(eased, wholeOf(size))
     for (let y = 0; y < size.height; y++) rowOf(pixels, y).set(rows(y))
     return folds(pixels, size)
   })
@@ -66,7 +67,8 @@ function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => F
   const cellOf = (place: number): number => clamp(Math.floor(place * quads), 0, quads - 1)
   const cells = Int32Array.from(xs, cellOf)
   const fractions = xs.map((x, index) => x * quads - cells[index])
-  const [nodes, shifts] = [new Float64Array(stride), new Float32Array(2 * xs.length)]
+  const nodes = new Float64Array(stride)
+  const shifts = new Float32Array(2 * xs.length)
   return (y) => {
     const above = cellOf(y) * stride
     const down = y * quads - cellOf(y)

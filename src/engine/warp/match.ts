@@ -90,7 +90,8 @@ export async function matchShapes(
   )
   const [small, stored] = [source, model].map((copy) => resize(flattened(copy), lookingSize(copy)))
   const seen = await look(small)
-  const [scenery, surround] = [sceneryOf(small, seen.saliency), outpaint(small, seen.saliency, seed)]
+  const scenery = sceneryOf(small, seen.saliency)
+  const surround = outpaint(small, seen.saliency, seed)
 
   const attempts: Attempt[] = []
   for (const flipped of ways) {
@@ -118,7 +119,8 @@ export async function matchShapes(
   // Eqs. 6 and 7: each further pass matches the photo as it is warped so far.
   let { candidates, spline } = chosen
   for (let pass = 1; pass < passes; pass++) {
-    const [before, warped] = [spline, await look(warpedBy(spline, image))]
+    const before = spline
+    const warped = await look(warpedBy(spline, image))
     const found = await candidatesOf(warped, features, LATER_REACH, runtime, observer)
     candidates = joined(
       candidates,
@@ -128,7 +130,8 @@ export async function matchShapes(
     if (movement(before, spline, consensus(candidates, spline)) < SETTLED) break
   }
 
-  const [byFeatures, edges] = [evened(consensus(candidates, spline)), edgesOf(image, features)]
+  const byFeatures = evened(consensus(candidates, spline))
+  const edges = edgesOf(image, features)
   let byEdges: Anchor[] = []
   for (let round = 0; round < edgeRounds; round++) {
     byEdges = unwarped(matchEdges(edgesOf(warpedBy(spline, edges), features), edges), spline)

@@ -42,7 +42,8 @@ const WEAKEST = 0.03
 
 /** The most trusted matches that are not crowded together, best first. */
 export function keyMatches({ matches }: Matching, count = 36): Pin[] {
-  const [chosen, sorted]: [Pin[], Match[]] = [[], matches.toSorted((a, b) => b.weight - a.weight)]
+  const chosen: Pin[] = []
+  const sorted = matches.toSorted((a, b) => b.weight - a.weight)
   for (const { onPhoto, onExemplar, weight } of sorted) {
     if (chosen.length === count || weight < WEAKEST * sorted[0].weight) break
     const crowded = chosen.some(

@@ -47,7 +47,8 @@ function edgesAlong({ data }: Image, along: number, over: number): Uint8Array {
 
 /** A Hough transform for lines that cross the frame nearly `along`. The subject may hide part of one. */
 function longLines(square: Image, { data: ground }: Image, along: number, over: number): Image {
-  const [edges, lines] = [edgesAlong(square, along, over), createImage(SQUARE, 1)]
+  const edges = edgesAlong(square, along, over)
+  const lines = createImage(SQUARE, 1)
   for (let tilt = -STEEPEST; tilt <= STEEPEST; tilt += 2) {
     for (let line = 0; line < SIDE; line++) {
       const pixelAt = (step: number): number =>

@@ -29,20 +29,14 @@ const STRAIN = { distortion: 3e-4, outside: 0.03 }
 /** How much stiffer than the subject the background is. */
 const GROUND = 2
 
-const [ACROSS, DOWN] = [
-  [0, 1],
-  [0, SIDE],
-]
-const [THREE_ACROSS, THREE_DOWN, SQUARE] = [
-  [0, 1, 2],
-  [0, SIDE, 2 * SIDE],
-  [0, 1, SIDE, SIDE + 1],
-]
-const [SLOPE, CURVE, TWIST] = [
-  [-1, 1],
-  [1, -2, 1],
-  [1, -1, -1, 1],
-]
+const ACROSS = [0, 1]
+const DOWN = [0, SIDE]
+const THREE_ACROSS = [0, 1, 2]
+const THREE_DOWN = [0, SIDE, 2 * SIDE]
+const SQUARE = [0, 1, SIDE, SIDE + 1]
+const SLOPE = [-1, 1]
+const CURVE = [1, -2, 1]
+const TWIST = [1, -1, -1, 1]
 
 /** The loss `x' matrix x - 2 load' x + rest`. Shifts across and shifts down have a matrix each. */
 interface Quadratic {
@@ -54,11 +48,9 @@ interface Quadratic {
 const copyOf = (matrix: Banded): Banded => ({ ...matrix, entries: matrix.entries.slice() })
 
 function pullOf(anchors: readonly Anchor[]): Quadratic {
-  const [matrix, load, taps] = [
-    createBanded(CONTROLS, SUPPORT[15]),
-    new Float64Array(2 * CONTROLS),
-    new Float64Array(16),
-  ]
+  const matrix = createBanded(CONTROLS, SUPPORT[15])
+  const load = new Float64Array(2 * CONTROLS)
+  const taps = new Float64Array(16)
   let rest = 0
   for (const { at, shows, weight } of anchors) {
     const first = supportOf(at, taps)

@@ -65,7 +65,8 @@ export function nodesOf(count: number): Nodes {
 
 /** The shifts at a square mesh of nodes, as two channels. */
 export function meshOf(spline: Spline, { count, firsts, weights }: Nodes): Image {
-  const [mesh, row] = [createImage({ width: count, height: count }, 2), new Float64Array(2 * SIDE)]
+  const mesh = createImage({ width: count, height: count }, 2)
+  const row = new Float64Array(2 * SIDE)
   const { data } = mesh
   for (let y = 0, to = 0; y < count; y++) {
     row.fill(0)
@@ -91,7 +92,8 @@ export function meshOf(spline: Spline, { count, firsts, weights }: Nodes): Image
 
 /** The transpose of `meshOf`: from a gradient in the nodes to the gradient in the control points. */
 export function pullBack({ data }: Image, { count, firsts, weights }: Nodes): Spline {
-  const [gradient, row] = [stillSpline(), new Float64Array(2 * SIDE)]
+  const gradient = stillSpline()
+  const row = new Float64Array(2 * SIDE)
   for (let y = 0, from = 0; y < count; y++) {
     row.fill(0)
     for (let x = 0; x < count; x++, from += 2) {

@@ -24,8 +24,13 @@ export interface Material {
 export function strainOf(spline: Spline, { aspect, distortion, outside }: Material): Evaluation {
   const mesh = meshOf(spline, NODES)
   const slopes = createImage(mesh, 2)
-  const [shifts, gradient, stride, half] = [mesh.data, slopes.data, 2 * mesh.width, QUADS / 2]
-  const [perQuad, perNode, wide] = [distortion / QUADS ** 2, outside / NODES.count ** 2, aspect ** 2]
+  const shifts = mesh.data
+  const gradient = slopes.data
+  const stride = 2 * mesh.width
+  const half = QUADS / 2
+  const perQuad = distortion / QUADS ** 2
+  const perNode = outside / NODES.count ** 2
+  const wide = aspect ** 2
   let loss = 0
 
   for (let y = 0; y < QUADS; y++) {

@@ -100,7 +100,8 @@ const FLOOR = -14
 
 /** What the network sees of each candidate: four 5x5 slices of the volume through it, scaled to about -2..2. */
 export function slicesOf({ photo, exemplar, scores, candidates }: Volume): Float32Array {
-  const [slices, cells] = [new Float32Array(candidates.length * SLICES * SLICE), areaOf(photo)]
+  const slices = new Float32Array(candidates.length * SLICES * SLICE)
+  const cells = areaOf(photo)
   const within = (at: number, length: number): boolean => at >= 0 && at < length
   const cut = (own: number, partner: number, inPhoto: number, inExemplar: number, to: number): void => {
     for (let down = -RADIUS; down <= RADIUS; down++) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { minimise, recorder } from '../../src/engine/nn/lbfgs'
+import { minimise, minimiseBySearch, recorder } from '../../src/engine/nn/lbfgs'
 
 const rosenbrock = async ([x, y]) => ({
   loss: (1 - x) ** 2 + 100 * (y - x * x) ** 2,
@@ -20,6 +20,13 @@ test('backs away from a step that gives NaN', async () => {
   const objective = async ([x]) => ({ loss: x - Math.log(x), gradient: Float32Array.of(x > 0 ? 1 - 1 / x : NaN) })
   const [x] = await minimise(objective, Float32Array.of(3), { steps: 30, firstStep: 10 })
   expect(x).toBeCloseTo(1, 2)
+})
+
+test('the search never steps past a barrier, however far its preconditioner throws it', () => {
+  const objective = ([x]) => ({ loss: x > 0 ? x - Math.log(x) : Infinity, gradient: Float32Array.of(1 - 1 / x) })
+  const after = (steps) => minimiseBySearch(objective, (gradient) => (gradient[0] *= 500), Float32Array.of(3), steps)[0]
+  for (const steps of [1, 2, 3]) expect(after(steps)).toBeGreaterThan(0)
+  expect(after(30)).toBeCloseTo(1, 1)
 })
 
 test('a part of a problem, following the tape of the whole, takes the same steps', async () => {

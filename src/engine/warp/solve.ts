@@ -1,8 +1,7 @@
 /** Bends a spline toward a set of anchors, as smoothly as it can and without folding. */
 import type { Place } from '../../shared/warp'
-import type { Evaluation } from '../nn/lbfgs'
 import { addSquare, createBanded, factorise, multiply, solveInPlace, type Banded } from '../imaging/banded'
-import { descend } from './descend'
+import { minimiseBySearch, type Evaluation } from '../nn/lbfgs'
 import { sceneryAt, type Scenery } from './scenery'
 import { CONTROLS, SIDE, SPANS, SUPPORT, supportOf, type Spline } from './spline'
 import { strainOf, type Material } from './strain'
@@ -126,5 +125,5 @@ export function bend(start: Spline, anchors: readonly Anchor[], bending: Bending
   }
   const precondition = (gradient: Spline): void =>
     factors.forEach((factor, axis) => solveInPlace(factor, planeOf(gradient, axis)))
-  return descend(objective, precondition, start, bending.steps)
+  return minimiseBySearch(objective, precondition, start, bending.steps)
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { boundsOf, distanceInside } from '../../src/engine/imaging/distance'
-import { cellAt, createGrid, link, solveGrid } from '../../src/engine/imaging/multigrid'
+import { solveGrid } from '../../src/engine/imaging/poisson'
 import { uniform } from '../../src/engine/imaging/random'
+import { cellAt, createGrid, link } from '../../src/engine/imaging/screened-grid'
 import { at, field } from './support'
 
 test.each([

@@ -5,7 +5,8 @@
 import type { SurfaceSettings } from '../../shared/relief'
 import { INSIDE, rampInside } from '../imaging/distance'
 import { createImage, type Image } from '../imaging/image'
-import { cellAt, createGrid, link, solveGrid, type Grid } from '../imaging/multigrid'
+import { solveGrid } from '../imaging/poisson'
+import { cellAt, createGrid, link, type Grid } from '../imaging/screened-grid'
 import { fillsFrame, overFigure, spanOf, type Shape } from './shape'
 import { slopeFactor, type Tilts } from './tilts'
 

@@ -1,8 +1,9 @@
 /** Lays a form out flat, so that detail drawn on the flat wraps around it. */
 import { INSIDE } from '../imaging/distance'
 import { createImage, longSide, withinArea, type Image } from '../imaging/image'
-import { cellAt, createGrid, link, solveGrid } from '../imaging/multigrid'
+import { solveGrid } from '../imaging/poisson'
 import { pointSample } from '../imaging/resample'
+import { cellAt, cellsOfRow, createGrid, link, overNeighbours } from '../imaging/screened-grid'
 import { slopeFactor, type Tilts } from './tilts'
 
 const PIXELS = 128 ** 2
@@ -26,17 +27,14 @@ export function unroll(structure: Tilts, outline: Image): Image {
   const shifts = createImage(size, 2)
   for (const axis of [0, 1]) {
     const grid = createGrid(size)
-    const join = (from: number, to: number, along: number, cell: number, next: number): void => {
+    for (let y = 0, pixel = 0; y < height; y++) {
+      const pull = cellsOfRow(grid, grid.pull, y)
+      for (let x = 0; x < width; x++, pixel++) pull[x] = Math.max(inside[pixel], OUTSIDE_WEIGHT) / side ** 2
+    }
+    overNeighbours(grid, (from, to, cell, next, along) => {
       const weight = Math.min(inside[from], inside[to]) >= INSIDE ? 1 : OUTSIDE_WEIGHT
       link(grid, cell, next, weight, (stretch(from, axis, along) + stretch(to, axis, along)) / (2 * side))
-    }
-    for (let y = 0, pixel = 0; y < height; y++) {
-      for (let x = 0, cell = cellAt(grid, 0, y); x < width; x++, pixel++, cell++) {
-        grid.pull[cell] = Math.max(inside[pixel], OUTSIDE_WEIGHT) / side ** 2
-        if (x < width - 1) join(pixel, pixel + 1, 0, cell, cell + 1)
-        if (y < height - 1) join(pixel, pixel + width, 1, cell, cell + grid.stride)
-      }
-    }
+    })
     const solution = solveGrid(grid, 0.05)
     for (let y = 0, at = axis; y < height; y++)
       for (let x = 0; x < width; x++, at += 2) shifts.data[at] = solution[cellAt(grid, x, y)]

@@ -1,6 +1,7 @@
 /** A bristle brush on a woven canvas. Paint has a thickness, which a raking light shows. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { createImage, type Image, type Size } from '../../src/engine/imaging/image'
-import { colourAt, ease, fill, fractal, lerp, noise, sample, times, type Colour } from './maths'
+import { colourAt, ease, fill, fractal, lerp, noise, times, type Colour } from './maths'
 
 export interface Stroke {
   x: number

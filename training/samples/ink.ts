@@ -1,7 +1,8 @@
 /** Draws a photograph in pen and ink. Each darker tone gets one more layer of hatching, at a new angle. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { createImage, scaled, type Image } from '../../src/engine/imaging/image'
 import { resize } from '../../src/engine/imaging/resample'
-import { ease, fill, fractal, mix, noise, sample, times } from './maths'
+import { ease, fill, fractal, mix, noise, times } from './maths'
 
 /** The tone at which a layer starts, and its angle. */
 const LAYERS = [

@@ -1,6 +1,7 @@
 /** The noise and the colour arithmetic that the pictures are built from. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { smoothstep } from '../../src/engine/imaging/distance'
-import { clamp, type Image } from '../../src/engine/imaging/image'
+import type { Image } from '../../src/engine/imaging/image'
 import { uniform } from '../../src/engine/imaging/random'
 
 export type Colour = readonly number[]
@@ -39,16 +40,6 @@ export function fractal(x: number, y: number, octaves: number, gain = 0.5, shape
     x = turned
   }
   return sum
-}
-
-/** Bilinear, and clamped at the edges. */
-export function sample({ width, height, channels, data }: Image, x: number, y: number, channel = 0): number {
-  x = clamp(x, 0, width - 1.001)
-  y = clamp(y, 0, height - 1.001)
-  const at = ((y | 0) * width + (x | 0)) * channels + channel
-  const below = at + width * channels
-  const u = x - (x | 0)
-  return lerp(lerp(data[at], data[at + channels], u), lerp(data[below], data[below + channels], u), y - (y | 0))
 }
 
 export const colourAt = (image: Image, x: number, y: number): Colour => [0, 1, 2].map((c) => sample(image, x, y, c))

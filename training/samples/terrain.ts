@@ -1,8 +1,9 @@
 /** One mountain valley, in metres: x runs east, z north, and the lake lies at height 0. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { createImage, type Image } from '../../src/engine/imaging/image'
 import { uniform } from '../../src/engine/imaging/random'
 import { resize } from '../../src/engine/imaging/resample'
-import { ease, fill, fractal, noise, sample } from './maths'
+import { ease, fill, fractal, noise } from './maths'
 
 const [CELLS, CELL] = [1280, 10]
 const GRID = { width: CELLS, height: CELLS }

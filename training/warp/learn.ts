@@ -1,4 +1,5 @@
 /** Fits the warp network to examples, with the project's own gradients and Adam (Kingma and Ba 2015). */
+import { oneOf } from '../../src/engine/imaging/random'
 import { gradients } from '../../src/engine/nn/gradient'
 import { ANY, differentiable, input, node, type Tensor } from '../../src/engine/nn/graph'
 import { add, mean, mul, square, sub } from '../../src/engine/nn/ops'
@@ -69,7 +70,7 @@ export async function learn(
   }
   await check(0)
   for (let step = 1; step <= steps; step++) {
-    const batch = Array.from({ length: BATCH }, () => examples[Math.floor(random() * examples.length)])
+    const batch = Array.from({ length: BATCH }, () => oneOf(examples, random))
     const found = await session.run(feedsOf(batch, weights))
     const rate = (RATE * (1 + Math.cos((Math.PI * step) / steps))) / 2
     const unbiased = Math.sqrt(1 - MEMORY ** step) / (1 - MOMENTUM ** step)

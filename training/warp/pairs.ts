@@ -1,11 +1,13 @@
 /** Pairs of pictures with a known warp between them: one is a crop of a source, and the other a bent, redrawn copy. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { boxBlur } from '../../src/engine/imaging/guided-filter'
 import { clamp, createImage, type Image } from '../../src/engine/imaging/image'
 import { luma } from '../../src/engine/imaging/colour'
+import { oneOf } from '../../src/engine/imaging/random'
 import { lookingSize } from '../../src/engine/warp/features'
 import type { Place } from '../../src/shared/warp'
 import { ink } from '../samples/ink'
-import { colourAt, ease, fill, fractal, mix, noise, sample, times, type Colour } from '../samples/maths'
+import { colourAt, ease, fill, fractal, mix, noise, times, type Colour } from '../samples/maths'
 
 type Random = () => number
 /** A picture without edges: the colour at any place, in fractions of a frame. */
@@ -18,7 +20,6 @@ export interface Copy {
 }
 
 const between = (random: Random, low: number, high: number): number => low + (high - low) * random()
-const oneOf = <T>(random: Random, items: readonly T[]): T => items[Math.floor(random() * items.length)]
 const reflected = (at: number): number => 1 - Math.abs(1 - Math.abs(at % 2))
 
 function cropOf(picture: Image, random: Random): Scene {
@@ -63,10 +64,10 @@ const greyOf = (image: Image): Image =>
 
 /** A few flat colours, with dark outlines. */
 function poster(image: Image, random: Random): Image {
-  const grey = boxBlur(greyOf(image), oneOf(random, [1, 2, 4]))
+  const grey = boxBlur(greyOf(image), oneOf([1, 2, 4], random))
   const around = boxBlur(grey, 3)
   const sorted = grey.data.toSorted()
-  const colours = Array.from({ length: oneOf(random, [3, 4, 6]) }, () => [random(), random(), random()])
+  const colours = Array.from({ length: oneOf([3, 4, 6], random) }, () => [random(), random(), random()])
   const limits = colours.map((_, band) => sorted[Math.floor((band * sorted.length) / colours.length)])
   return fill(createImage(image), (x, y) => {
     const tone = sample(grey, x, y)
@@ -77,7 +78,7 @@ function poster(image: Image, random: Random): Image {
 
 /** Smeared, in turned hues, under the marks of another picture. */
 function daub(image: Image, random: Random, marks: Scene): Image {
-  const turn = oneOf(random, [0, 1, 2])
+  const turn = oneOf([0, 1, 2], random)
   const length = between(random, 6, 20)
   const smear = between(random, 4, 18)
   const cover = 0.5 * random()
@@ -101,7 +102,7 @@ export function pairsFrom(
   count: number,
   random: Random,
 ): { original: Image; copies: Copy[] } {
-  const anyScene = (): Scene => cropOf(oneOf(random, sources), random)
+  const anyScene = (): Scene => cropOf(oneOf(sources, random), random)
   const subject = anyScene()
   const radius = random() < 0.5 ? between(random, 0.28, 0.45) : 9
   const seed = 200 * random()
@@ -116,7 +117,7 @@ export function pairsFrom(
   }
   const copyOf = (): Copy => {
     const bending = bendingOf(random)
-    const redraw = oneOf<typeof daub>(random, [poster, daub, daub, ink])
+    const redraw = oneOf<typeof daub>([poster, daub, daub, ink], random)
     const source = (place: Place): Place | undefined => {
       const from = bending(place)
       return onSubject(from) && from.x === clamp(from.x, 0, 1) && from.y === clamp(from.y, 0, 1) ? from : undefined

@@ -1,7 +1,6 @@
 /** The blend modes of W3C's Compositing and Blending, which are Photoshop's. */
 import type { BlendMode } from '../../shared/layers'
-
-export type Samples = Uint8Array | Uint16Array
+import type { Samples } from './image'
 
 /** Blends rows of RGB or RGBA samples. `into` may be `over`. */
 export type RowBlend = (into: Samples, under: Samples, over: Samples, channels: number) => void

@@ -1,13 +1,8 @@
 /** Lays a layer's result over what is beneath it. The window runs this as a slider moves, and the engine to export. */
 import type { Coverage } from '../../shared/api'
 import type { Mixing } from '../../shared/layers'
-import { BLENDS, type Samples } from './blend-modes'
-import { frameOf, type Size } from './image'
-
-export interface Raster extends Size {
-  channels: number
-  samples: Samples
-}
+import { BLENDS } from './blend-modes'
+import { frameOf, type Raster, type Samples } from './image'
 
 /** Weights are in 15 bits, so that the sums stay whole numbers of 32 bits. */
 const ONE = 1 << 15

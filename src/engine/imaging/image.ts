@@ -12,6 +12,14 @@ export interface Image extends Size {
   data: Float32Array
 }
 
+export type Samples = Uint8Array | Uint16Array
+
+/** A picture's own whole numbers: RGB, or RGBA that is not premultiplied. */
+export interface Raster extends Size {
+  channels: number
+  samples: Samples
+}
+
 export interface Rectangle extends Size {
   left: number
   top: number

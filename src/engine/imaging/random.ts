@@ -11,6 +11,9 @@ export function uniform(seed: number): () => number {
   }
 }
 
+export const oneOf = <Item>(items: ArrayLike<Item>, random: () => number): Item =>
+  items[Math.floor(random() * items.length)]
+
 /** At most `count` of `items`, in order: one from each of `count` equal runs. */
 export function stratified(items: Int32Array, count: number, random: () => number): Int32Array {
   if (items.length <= count) return items

@@ -1,12 +1,6 @@
 /** Resamples a picture through a field of shifts: sharply where the field enlarges it, and without aliasing where it shrinks it. */
-import { clamp, type Cutout, type Size } from './image'
-import { borrow, type Surround } from './outpaint'
-
-/** RGB or RGBA, not premultiplied. */
-export interface Raster extends Size {
-  channels: 3 | 4
-  samples: Uint8Array | Uint16Array
-}
+import { clamp, type Cutout, type Raster, type Samples, type Size } from './image'
+import { borrow, type Surround } from './surround'
 
 /** For a row of a cutout, each pixel's shift across and down to what it shows, in fractions of the frame. */
 export type ShiftRows = (y: number) => Float32Array
@@ -89,7 +83,7 @@ function tapsOver(across: number, down: number): number {
  * One cutout of `source` as seen through a field. `source` is the whole picture, at any size. `rows` must reach one
  * pixel past the cutout, to the right and below.
  */
-export function remap(source: Raster, rows: ShiftRows, { size, area }: Cutout, surround: Surround): Raster['samples'] {
+export function remap(source: Raster, rows: ShiftRows, { size, area }: Cutout, surround: Surround): Samples {
   const { width, height, channels } = source
   const deep = source.samples instanceof Uint16Array
   const result = new (deep ? Uint16Array : Uint8Array)(area.width * area.height * channels)

@@ -27,6 +27,3 @@ export interface Course {
   rate: number
   prepare(material: Material): Promise<Round>
 }
-
-export const oneOf = <Item>(items: readonly Item[], random: () => number): Item =>
-  items[Math.floor(random() * items.length)]

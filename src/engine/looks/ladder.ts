@@ -3,6 +3,7 @@
  * photo's new detail, and paints over that. Its marks so keep their size against the picture, however large that is.
  */
 import type { Place } from '../../shared/warp'
+import { between, grown, reflectOutward, relativeTo, rescaled, within } from '../imaging/areas'
 import { createImage, frameOf, rowOf, scaled, type Image, type Rectangle, type Size } from '../imaging/image'
 import { KERNELS, resizeArea } from '../imaging/resample'
 import { combine } from '../imaging/vectors'
@@ -15,7 +16,6 @@ import { spanOf } from '../paint/recipes'
 import { spans } from '../paint/tiles'
 import type { Engine } from '../paint/work'
 import { applyGrade, type Grade } from '../recolour/grade'
-import { between, grown, reflectOutward, relativeTo, rescaled, within } from './areas'
 import { reachOf, runStage, type Inputs } from './network'
 import { noiseAt } from './noise'
 

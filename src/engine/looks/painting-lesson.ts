@@ -1,5 +1,6 @@
 /** One stage of a painting look under `paint`'s loss, on small crops. */
 import { crop, type Image } from '../imaging/image'
+import { oneOf } from '../imaging/random'
 import { input, type Tensor } from '../nn/graph'
 import type { Moments } from '../nn/moments'
 import { add, matmul, mean, mul, reshape, square, sub, transpose } from '../nn/ops'
@@ -12,7 +13,7 @@ import type { Engine } from '../paint/work'
 import { spreadDistance, total, weighted } from '../style/losses'
 import { momentsAt, nameOf, targetMoments, tapsOf, type Tap } from '../style/statistics'
 import { channelsOf, strideOf, vgg16 } from '../style/vgg'
-import { oneOf, type Step } from './course'
+import type { Step } from './course'
 import type { Ground } from './ladder'
 import { stacked, study, type Crop, type Lesson, type Pupil } from './step'
 

@@ -3,7 +3,7 @@ import type { Observer } from '../../shared/job'
 import { luma } from '../imaging/colour'
 import { clamp, createImage, crop, extend, paste, pixelsAt, scaled, type Image } from '../imaging/image'
 import { ONE_REGION, pixelsOf, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
-import { uniform } from '../imaging/random'
+import { oneOf, uniform } from '../imaging/random'
 import { copyOf, pictureOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { recolourPicture } from '../recolour/apply'
@@ -40,7 +40,7 @@ function pooled(exemplars: readonly Exemplar[]): Subject {
   exemplars.forEach((exemplar, index) => {
     const map = visibleLabels(exemplar.mask ?? ONE_REGION, exemplar, exemplar.image)
     const visible = pixelsOf(map)
-    const chosen = new Int32Array(counts[index]).map(() => visible[Math.floor(random() * visible.length)])
+    const chosen = new Int32Array(counts[index]).map(() => oneOf(visible, random))
     paste(image, pixelsAt(exemplar.image, chosen), start, 0)
     chosen.forEach((pixel) => (mask.labels[start++] = map.labels[pixel]))
   })

@@ -2,7 +2,8 @@
  * Paints a level too large for one pass. The descent is rehearsed on a sample of the whole picture, and every tile then
  * repeats its steps under its pulls. All tiles so undergo one and the same local operation, and cannot drift apart.
  */
-import { areaOf, createImage, crop, paste, type Image, type Rectangle } from '../imaging/image'
+import { between, grown, relativeTo, within } from '../imaging/areas'
+import { areaOf, createImage, crop, frameOf, paste, type Image, type Rectangle } from '../imaging/image'
 import { recorder, type Objective } from '../nn/lbfgs'
 import type { Feeds } from '../nn/session'
 import { imageValues, regionRows, SIDE_MULTIPLE } from '../style/statistics'
@@ -59,18 +60,10 @@ export async function* paintInTiles(work: Work, mark: Marker): AsyncGenerator<Im
   for (const rows of spans(size.height)) {
     const strip = createImage({ width: size.width, height: rows.end - rows.start })
     for (const columns of spans(size.width)) {
-      const [left, top] = [Math.max(0, columns.start - MARGIN), Math.max(0, rows.start - MARGIN)]
-      const [right, bottom] = [Math.min(size.width, columns.end + MARGIN), Math.min(size.height, rows.end + MARGIN)]
-      const core = {
-        left: columns.start - left,
-        top: rows.start - top,
-        width: columns.end - columns.start,
-        height: strip.height,
-      }
-      const tile = await paintTile({ left, top, width: right - left, height: bottom - top }, () =>
-        work.onPass(areaOf(core)),
-      )
-      paste(strip, crop(tile, core), columns.start, 0)
+      const core = between(columns.start, rows.start, columns.end, rows.end)
+      const context = within(grown(core, MARGIN), frameOf(size))
+      const tile = await paintTile(context, () => work.onPass(areaOf(core)))
+      paste(strip, crop(tile, relativeTo(core, context)), columns.start, 0)
       work.onPass(areaOf(core))
     }
     yield strip

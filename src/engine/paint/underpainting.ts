@@ -1,5 +1,16 @@
 /** A painting that goes on from another: a clip's last key, carried to this frame (Wang 2020, eq. 5.1). */
-import { add, extend, mapValues, mixInto, subtract, type Image, type Rectangle, type Size } from '../imaging/image'
+import { within } from '../imaging/areas'
+import {
+  add,
+  extend,
+  frameOf,
+  mapValues,
+  mixInto,
+  subtract,
+  type Image,
+  type Rectangle,
+  type Size,
+} from '../imaging/image'
 import { resize, resizeArea } from '../imaging/resample'
 import type { Painted } from './controls'
 import type { Level } from './recipes'
@@ -43,6 +54,6 @@ export function eased(hold: Image, { trust }: Underpainting): Image {
 
 /** How much of a canvas at (`left`, `top`) of a picture of `size` is underpainted. It may reach past the picture. */
 export function trustOver({ trust }: Underpainting, size: Size, canvas: Size, left: number, top: number): Image {
-  const [width, height] = [Math.min(canvas.width, size.width - left), Math.min(canvas.height, size.height - top)]
-  return extend(resizeArea(trust, size, { left, top, width, height }, 'linear'), canvas)
+  const shown = within({ ...frameOf(canvas), left, top }, frameOf(size))
+  return extend(resizeArea(trust, size, shown, 'linear'), canvas)
 }

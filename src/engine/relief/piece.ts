@@ -1,9 +1,10 @@
 /** A relief as a thing in millimetres: on its plate, with its rim, raised or sunk, or as the mould for all that. */
 import { InputError } from '../../shared/errors'
 import type { SolidSettings } from '../../shared/relief'
+import { windowOf } from '../imaging/areas'
 import { smoothstep } from '../imaging/distance'
 import { clamp, mapValues, mirror, type Image } from '../imaging/image'
-import { plateOf, windowOf, type Plate } from './plate'
+import { plateOf, type Plate } from './plate'
 import type { Relief } from './surface'
 
 /** A height field. Its first and last pixels lie on its edges, and its top is `base + depth * level` mm high. */

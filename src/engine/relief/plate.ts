@@ -1,8 +1,9 @@
 /** Where a relief lies on its plate, and where the plate ends. */
 import { InputError } from '../../shared/errors'
 import type { SolidSettings } from '../../shared/relief'
+import { grown, windowOf } from '../imaging/areas'
 import { distanceInside } from '../imaging/distance'
-import { areaOf, createImage, crop, frameOf, mapValues, paste, type Image, type Rectangle } from '../imaging/image'
+import { areaOf, createImage, frameOf, mapValues, type Image, type Rectangle } from '../imaging/image'
 import { figureBounds, fillsFrame, overFigure } from './shape'
 
 export interface Plate {
@@ -44,18 +45,8 @@ function circleOf(outline: Image): { x: number; y: number; radius: number } {
   return { x, y, radius: DISC_ROOM * (radius + 1) }
 }
 
-/** `area` of an image, with zeros where it passes the frame. */
-export function windowOf(image: Image, area: Rectangle): Image {
-  const [left, top] = [Math.max(area.left, 0), Math.max(area.top, 0)]
-  const width = Math.min(area.left + area.width, image.width) - left
-  const height = Math.min(area.top + area.height, image.height) - top
-  const result = createImage(area, 1)
-  paste(result, crop(image, { left, top, width, height }), left - area.left, top - area.top)
-  return result
-}
-
-function grown({ left, top, width, height }: Rectangle, pixels: number): Rectangle {
-  const area = { left: left - pixels, top: top - pixels, width: width + 2 * pixels, height: height + 2 * pixels }
+function bordered(inner: Rectangle, pixels: number): Rectangle {
+  const area = grown(inner, pixels)
   if (areaOf(area) > MOST_PIXELS)
     throw new InputError(
       `With its border the piece would be ${area.width} x ${area.height} px. Choose a smaller size, margin or rim.`,
@@ -70,41 +61,48 @@ function measuredOver(area: Rectangle, inset: (x: number, y: number) => number):
   return result
 }
 
-/** The area reaches `surround` millimetres past the plate's edge, and always a little past one that is not straight. */
-export function plateOf(outline: Image, { plate, width, margin, rim }: SolidSettings, surround: number): Plate {
-  const inner = width - 2 * (margin + rim)
-  if (inner < width / 5)
-    throw new InputError(`The margin and rim leave no room for the figure on a piece ${width} mm wide.`)
-  if (plate === 'rectangle') {
-    const border = Math.round(((margin + rim) * (outline.width - 1)) / inner)
-    const pitch = width / (outline.width - 1 + 2 * border)
-    const area = grown(frameOf(outline), border + Math.ceil(surround / pitch))
-    const inset = measuredOver(area, (x, y) => border + Math.min(x, y, outline.width - 1 - x, outline.height - 1 - y))
-    return { area, pitch, border, inset }
-  }
+/** In millimetres: the figure's own width, the margin and rim together, and how far past the plate's edge to reach. */
+type Widths = Record<'inner' | 'border' | 'surround', number>
 
-  const around = (bounds: Rectangle, across: number): Omit<Plate, 'inset'> => {
-    const pitch = inner / across
-    return {
-      area: grown(bounds, Math.ceil((margin + rim + surround) / pitch) + 3),
-      pitch,
-      border: (margin + rim) / pitch,
-    }
-  }
-  if (plate === 'disc') {
-    const { x: cx, y: cy, radius } = circleOf(outline)
-    const side = Math.ceil(2 * radius) + 1
-    const disc = around(
-      { left: Math.round(cx - radius), top: Math.round(cy - radius), width: side, height: side },
-      2 * radius,
-    )
-    const inset = measuredOver(disc.area, (x, y) => disc.border + radius - Math.sqrt((x - cx) ** 2 + (y - cy) ** 2))
-    return { ...disc, inset }
-  }
+function rectangleFor(outline: Image, widths: Widths, width: number): Plate {
+  const [right, bottom] = [outline.width - 1, outline.height - 1]
+  const border = Math.round((widths.border * right) / widths.inner)
+  const pitch = width / (right + 2 * border)
+  const area = bordered(frameOf(outline), border + Math.ceil(widths.surround / pitch))
+  return { area, pitch, border, inset: measuredOver(area, (x, y) => border + Math.min(x, y, right - x, bottom - y)) }
+}
+
+/** For a figure that is `across` pixels wide. It always reaches a little past the edge, which is not straight. */
+function around(bounds: Rectangle, across: number, { inner, border, surround }: Widths): Omit<Plate, 'inset'> {
+  const pitch = inner / across
+  return { area: bordered(bounds, Math.ceil((border + surround) / pitch) + 3), pitch, border: border / pitch }
+}
+
+function discFor(outline: Image, widths: Widths): Plate {
+  const { x: cx, y: cy, radius } = circleOf(outline)
+  const side = Math.ceil(2 * radius) + 1
+  const bounds = { left: Math.round(cx - radius), top: Math.round(cy - radius), width: side, height: side }
+  const disc = around(bounds, 2 * radius, widths)
+  const inset = measuredOver(disc.area, (x, y) => disc.border + radius - Math.sqrt((x - cx) ** 2 + (y - cy) ** 2))
+  return { ...disc, inset }
+}
+
+function cutOutFor(outline: Image, widths: Widths): Plate {
   const bounds = figureBounds(outline)
-  const cut = around(bounds, bounds.width)
+  const cut = around(bounds, bounds.width, widths)
   const figure = windowOf(outline, cut.area)
   const ground = mapValues(figure, (coverage) => 1 - coverage)
   const outside = distanceInside(ground, bounds.left - cut.area.left).data
   return { ...cut, inset: mapValues(distanceInside(figure, 3), (inside, at) => cut.border + (inside || -outside[at])) }
+}
+
+const PLATES = { rectangle: rectangleFor, disc: discFor, 'cut-out': cutOutFor }
+
+/** The area reaches `surround` millimetres past the plate's edge. */
+export function plateOf(outline: Image, { plate, width, margin, rim }: SolidSettings, surround: number): Plate {
+  const border = margin + rim
+  const inner = width - 2 * border
+  if (inner < width / 5)
+    throw new InputError(`The margin and rim leave no room for the figure on a piece ${width} mm wide.`)
+  return PLATES[plate](outline, { inner, border, surround }, width)
 }

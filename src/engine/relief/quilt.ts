@@ -3,7 +3,7 @@ import { InputError } from '../../shared/errors'
 import { smoothstep } from '../imaging/distance'
 import { boxBlur } from '../imaging/guided-filter'
 import { createImage, longSide, type Image } from '../imaging/image'
-import { stratified, uniform } from '../imaging/random'
+import { oneOf, stratified, uniform } from '../imaging/random'
 import type { Tilts } from './tilts'
 
 const PATCHES = 6
@@ -64,7 +64,7 @@ export function quilt(detail: Tilts, region: Image, seed: number): Tilts {
 
   for (let top = 0; top + side <= length; top += side - overlap) {
     for (let left = 0; left + side <= length; left += side - overlap) {
-      let best = corners[Math.floor(random() * corners.length)]
+      let best = oneOf(corners, random)
       let least = left + top > 0 ? Infinity : 0
       for (const corner of stratified(corners, CANDIDATES, random)) {
         const error = mismatch(corner, left, top, least) * (1 + VARIETY * random())

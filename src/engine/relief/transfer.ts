@@ -1,5 +1,6 @@
 /** Detail transfer without a network: the source's detail is rotated onto the target's, inside a mask. */
 import type { LayerSettings } from '../../shared/relief'
+import { bilinear } from '../imaging/bilinear'
 import { boundsOf, coverageOf, INSIDE, rampInside } from '../imaging/distance'
 import { createImage, longSide, mapValues, scaled, type Image, type Rectangle } from '../imaging/image'
 import { resize, resizeArea } from '../imaging/resample'
@@ -72,21 +73,16 @@ export function layOut(shape: Shape, layer: DetailLayer, area: Rectangle, shifts
       const i = Math.min(u | 0, width - 1)
       const j = Math.min(v | 0, height - 1)
       const a = 2 * (j * width + i)
-      const b = i < width - 1 ? a + 2 : a - 2 * i
+      const right = i < width - 1 ? 2 : -2 * i
       const below = j < height - 1 ? 2 * width : -2 * j * width
-      const tiltX = blend(data, a, b, below, u - i, v - j)
-      const tiltY = blend(data, a + 1, b + 1, below, u - i, v - j)
+      const tiltX = bilinear(data, a, right, below, u - i, v - j)
+      const tiltY = bilinear(data, a + 1, right, below, u - i, v - j)
       laid.data[at] = strength * (cos * tiltX + sin * tiltY)
       laid.data[at + 1] = strength * (cos * tiltY - sin * tiltX)
     }
   }
   for (let row = 0; row < area.height; row++) layRow(row)
   return laid
-}
-
-function blend(data: Float32Array, a: number, b: number, below: number, s: number, t: number): number {
-  const upper = data[a] + s * (data[b] - data[a])
-  return upper + t * (data[a + below] + s * (data[b + below] - data[a + below]) - upper)
 }
 
 /** `layers` with one more layer of detail, which changes nothing outside its mask. An empty mask returns `layers`. */

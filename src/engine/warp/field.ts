@@ -1,7 +1,7 @@
 /** The dense field: a fine mesh of shifts, bilinear between its nodes, which is proved not to fold. */
 import type { Place } from '../../shared/warp'
 import { clamp, createImage, mapValues, rowOf, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
-import type { Surround } from '../imaging/outpaint'
+import type { Surround } from '../imaging/surround'
 import { meshOf, nodesOf, SPANS, type Spline } from './spline'
 
 export interface Warp {

@@ -1,7 +1,7 @@
 /** What is known of how a photo's parts answer to an exemplar's. It is plain data, and depends on no setting of the fit. */
 import { distance, type Pin } from '../../shared/warp'
 import type { Size } from '../imaging/image'
-import { plainSurround, type Surround } from '../imaging/outpaint'
+import { plainSurround, type Surround } from '../imaging/surround'
 import { plainScenery, type Scenery } from './scenery'
 import { stillSpline, type Spline } from './spline'
 

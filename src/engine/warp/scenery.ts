@@ -1,5 +1,6 @@
 /** What of the photo should stay calm: its background, and the horizons and uprights there. */
 import type { Place } from '../../shared/warp'
+import { sample } from '../imaging/bilinear'
 import { smoothstep } from '../imaging/distance'
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, mapValues, type Image, type Size } from '../imaging/image'
@@ -82,18 +83,9 @@ export function sceneryOf(photo: Image, saliency: Image): Scenery {
   }
 }
 
-/** Bilinear, in a one-channel image that covers the frame. Beyond the frame, the value at its edge. */
-export function valueAt({ width, height, data }: Image, place: Place): number {
-  const x = clamp(place.x * width - 0.5, 0, width - 1)
-  const y = clamp(place.y * height - 0.5, 0, height - 1)
-  const left = Math.floor(x)
-  const right = Math.ceil(x)
-  const above = Math.floor(y) * width
-  const below = Math.ceil(y) * width
-  const upper = data[above + left] + (x - left) * (data[above + right] - data[above + left])
-  const lower = data[below + left] + (x - left) * (data[below + right] - data[below + left])
-  return upper + (y % 1) * (lower - upper)
-}
+/** In a one-channel image that covers the frame. */
+export const valueAt = (image: Image, { x, y }: Place): number =>
+  sample(image, x * image.width - 0.5, y * image.height - 0.5)
 
 export const sceneryAt = (scenery: Scenery, place: Place): Record<'ground' | 'level' | 'upright', number> => ({
   ground: valueAt(scenery.ground, place),

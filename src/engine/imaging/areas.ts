@@ -1,5 +1,16 @@
 /** Rectangles that may reach past a picture's edge, and what they show there. */
-import { clamp, reflect, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
+import {
+  clamp,
+  createImage,
+  crop,
+  frameOf,
+  paste,
+  reflect,
+  rowOf,
+  type Image,
+  type Rectangle,
+  type Size,
+} from './image'
 
 export function between(left: number, top: number, right: number, bottom: number): Rectangle {
   return { left, top, width: right - left, height: bottom - top }
@@ -29,6 +40,15 @@ export const relativeTo = (area: Rectangle, origin: Rectangle): Rectangle => ({
 export function rescaled({ left, top, width, height }: Rectangle, from: Size, to: Size): Rectangle {
   const [x, y] = [to.width / from.width, to.height / from.height]
   return grown({ left: left * x, top: top * y, width: width * x, height: height * y }, 0)
+}
+
+/** `area` of an image, with zeros where it passes the frame. */
+export function windowOf(image: Image, area: Rectangle): Image {
+  const shown = within(area, frameOf(image))
+  const { left, top } = relativeTo(shown, area)
+  const result = createImage(area, image.channels)
+  paste(result, crop(image, shown), left, top)
+  return result
 }
 
 /** Fills all of `image` that is outside `known` with its reflections. In place. */

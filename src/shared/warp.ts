@@ -86,5 +86,4 @@ export const PAINT_GEOMETRY = {
 } as const satisfies Parameters
 
 export type WarpSettings = Settings<typeof WARP>
-export type WarpLayerSettings = Settings<typeof WARP_LAYER>
 export type PaintGeometrySettings = Settings<typeof PAINT_GEOMETRY>

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { wholeOf } from '../../src/engine/imaging/image'
-import { shiftRows, sourceOf, unfoldedAt, warpOf } from '../../src/engine/warp/field'
+import { shiftRows, unfoldedAt, warpOf } from '../../src/engine/warp/field'
 import { fitWarp } from '../../src/engine/warp/fit'
 import { emptyMatching, keyMatches } from '../../src/engine/warp/matching'
 import { sceneryOf } from '../../src/engine/warp/scenery'
@@ -9,7 +9,7 @@ import { CONTROLS } from '../../src/engine/warp/spline'
 import { strainOf } from '../../src/engine/warp/strain'
 import { centreOf } from '../../src/engine/warp/volume'
 import { drawn, noise } from '../support/images'
-import { leastArea, pin, pinned } from './support'
+import { leastArea, pin, pinned, sourceOf } from './support'
 import { distance } from '../../src/shared/warp'
 
 const between = (low, high) => fc.integer({ min: 0, max: 1000 }).map((step) => low + ((high - low) * step) / 1000)

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { withLongSide } from '../../src/engine/imaging/image'
 import { resizePicture } from '../../src/engine/media/pipeline'
 import { readPicture } from '../../src/engine/media/read-picture'
+import { shiftRows } from '../../src/engine/warp/field'
 import { fitWarp } from '../../src/engine/warp/fit'
 import { emptyMatching } from '../../src/engine/warp/matching'
 
@@ -9,6 +10,13 @@ export const pin = (x, y, toX, toY) => ({ onPhoto: { x, y }, onExemplar: { x: to
 
 export const pinned = (pins, more = {}) =>
   fitWarp(emptyMatching({ width: 3, height: 2 }), { strength: 1, stiffness: 0.3, pins, ...more })
+
+/** The place of the photo that a place of the result shows, read as the middle of a row one pixel long. */
+export function sourceOf(warp, { x, y }) {
+  const area = { left: x - 0.5, top: y - 0.5, width: 1, height: 1 }
+  const [across, down] = shiftRows(warp, { size: { width: 1, height: 1 }, area })(0)
+  return { x: x + across, y: y + down }
+}
 
 export async function sample(name, side) {
   const picture = await readPicture(fileURLToPath(new URL(`../../resources/samples/${name}.jpg`, import.meta.url)))

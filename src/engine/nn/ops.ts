@@ -71,6 +71,9 @@ export function mean(x: Tensor, axes?: readonly number[]): Tensor {
   return div(sum(x, axes), countOf(x, axes ?? allAxes(x)))
 }
 
+/** Each row of a matrix at length 1. `floor` is added to its squared length, for rows that may vanish. */
+export const unitRows = (rows: Tensor, floor = 1e-6): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), floor)))
+
 /** At most one length may be `ANY`. */
 export function reshape(x: Tensor, shape: Shape): Tensor {
   const reshaped = { ...node('Reshape', [x, integers(shape)], { shape }), step: x.step }

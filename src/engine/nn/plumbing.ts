@@ -1,4 +1,4 @@
-/** Operators that carry no gradient: types, shapes and sizes. */
+/** Operators that carry no gradient: types, shapes, sizes and rankings. */
 import { ANY, integers, node, scalar, type DataType, type Tensor } from './graph'
 import { TYPE_CODES } from './onnx'
 
@@ -29,4 +29,13 @@ export function concatenate([first, ...rest]: readonly Tensor[], axis: number): 
   const lengths = [first, ...rest].map(({ shape }) => shape[axis])
   const length = lengths.includes(ANY) ? ANY : lengths.reduce((a, b) => a + b)
   return node('Concat', [first, ...rest], { shape: first.shape.with(axis, length) }, { axis })
+}
+
+/** Where the `count` largest entries of each row of a matrix are, largest first. */
+export function placesOfLargest(x: Tensor, count: number): Tensor {
+  return node('TopK', [x, integers([count])], { type: 'int64', output: 1, shape: [x.shape[0], count] })
+}
+
+export function largestInRows(x: Tensor, count: number): Tensor {
+  return node('GatherElements', [x, placesOfLargest(x, count)], { shape: [x.shape[0], count] }, { axis: 1 })
 }

@@ -25,7 +25,7 @@ export interface UnetLayers {
 
 /** The network sees and makes 2x2 blocks of pixels: two pictures and two noises in, one picture out. */
 export const INPUT_CHANNELS = 4 * 8
-export const OUTPUT_CHANNELS = 4 * 3
+const OUTPUT_CHANNELS = 4 * 3
 
 /** The kernels in the order of their use. `widths` are the channels at half size, at a quarter, and so on. */
 export function kernelsOf(widths: readonly number[]): Kernel[] {

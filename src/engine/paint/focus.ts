@@ -5,8 +5,9 @@
 import { boxBlur } from '../imaging/guided-filter'
 import { clamp, createImage, scaled, type Image } from '../imaging/image'
 import { resize } from '../imaging/resample'
-import { ANY, input, integers, node } from '../nn/graph'
+import { ANY, input } from '../nn/graph'
 import { add, div, matmul, mean, mul, sqrt, square, sub, sum, transpose } from '../nn/ops'
+import { largestInRows } from '../nn/plumbing'
 import type { Program } from '../nn/runtime'
 import { SIDE_MULTIPLE, sizeAt } from '../style/statistics'
 import { channelsOf } from '../style/vgg'
@@ -26,9 +27,7 @@ const RARITY: Program<'rarity'> = {
     const centred = sub(features, mean(features, [0]))
     const length = sqrt(add(sum(square(centred), [1]), 1e-3))
     const unit = div(centred, length)
-    const cosines = matmul(unit, transpose(unit))
-    const nearest = node('TopK', [cosines, integers([NEIGHBOURS])], { type: 'int64', output: 1 })
-    const closest = node('GatherElements', [cosines, nearest], { shape: [ANY, NEIGHBOURS] }, { axis: 1 })
+    const closest = largestInRows(matmul(unit, transpose(unit)), NEIGHBOURS)
     return Promise.resolve({ rarity: mul(sub(1, mean(closest, [1])), sqrt(length)) })
   },
 }

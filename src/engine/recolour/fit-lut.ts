@@ -8,7 +8,7 @@ import { alphaOf, asStored, toImage, type Picture } from '../media/picture'
 import { visibleLabels } from '../style/regions'
 import { applyGrade, fitGrade } from './grade'
 
-export const LUT_SIDE = 33
+const LUT_SIDE = 33
 const AXES: Axis[] = [3, 3 * LUT_SIDE, 3 * LUT_SIDE ** 2].map((stride) => ({ length: LUT_SIDE, stride }))
 const CORNERS = Array.from({ length: 8 }, (_, corner) =>
   AXES.reduce((offset, { stride }, axis) => offset + ((corner >> axis) & 1) * stride, 0),
@@ -65,7 +65,7 @@ function solve(times: (x: Float32Array) => Float32Array, diagonal: Float32Array,
 }
 
 /** `from` and `to` are the same pixels before and after. The table is RGB triples, with red changing fastest. */
-export function fitLut(from: Float32Array, to: Float32Array): Float32Array {
+function fitLut(from: Float32Array, to: Float32Array): Float32Array {
   const table = new Float32Array(3 * LUT_SIDE ** 3).map(
     (_, at) => (Math.floor(at / AXES[at % 3].stride) % LUT_SIDE) / (LUT_SIDE - 1),
   )

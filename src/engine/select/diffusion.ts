@@ -6,8 +6,8 @@ import type { Observer } from '../../shared/job'
 import { areaOf, createImage, mapValues, type Image } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { ANY, input, integers, node, type Tensor } from '../nn/graph'
-import { add, div, matmul, mean, mul, relu, sqrt, square, sub, sum, transpose } from '../nn/ops'
-import { cast } from '../nn/plumbing'
+import { add, div, matmul, mean, mul, relu, sqrt, square, sub, sum, transpose, unitRows } from '../nn/ops'
+import { cast, largestInRows } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Values } from '../nn/session'
 import type { Survey } from './survey'
@@ -33,8 +33,7 @@ const reaches = (a: Tensor, b: Tensor): Tensor => cast(node('GreaterOrEqual', [a
 function linksOf(features: Tensor, colours: Tensor, places: Tensor): Tensor {
   const unlike = div(sub(1, matmul(features, transpose(features))), FALLOFF.cosine)
   const affinity = node('Exp', [sub(0, add(unlike, div(distances(colours), FALLOFF.colour)))])
-  const order = node('TopK', [affinity, integers([NEIGHBOURS])], { type: 'int64', output: 1 })
-  const strongest = node('GatherElements', [affinity, order], {}, { axis: 1 })
+  const strongest = largestInRows(affinity, NEIGHBOURS)
   const chosen = reaches(affinity, node('ReduceMin', [strongest, integers([1])], { shape: [ANY, 1] }))
   const touching = node('Sign', [relu(sub(1.5, distances(places)))])
   const links = mul(affinity, add(node('Max', [chosen, transpose(chosen)]), mul(touching, TOUCHING)))
@@ -50,8 +49,7 @@ const DIFFUSE: Program<'diffused'> = {
     let walk = mul(div(links, add(sum(links, [1]), TINY)), input('reach', []))
     for (let doubling = 0; doubling < DOUBLINGS; doubling++)
       [spread, walk] = [add(spread, matmul(walk, spread)), matmul(walk, walk)]
-    const centred = sub(spread, mean(spread, [0]))
-    return Promise.resolve({ diffused: div(centred, sqrt(add(sum(square(centred), [1]), TINY))) })
+    return Promise.resolve({ diffused: unitRows(sub(spread, mean(spread, [0])), TINY) })
   },
 }
 

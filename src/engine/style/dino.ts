@@ -5,10 +5,8 @@
 import manifest from '../../../resources/models/manifest.json'
 import type { Observer } from '../../shared/job'
 import { areaOf, createImage, scaled, type Image, type Size } from '../imaging/image'
-import { toImage } from '../media/picture'
-import type { Scalable } from '../media/pipeline'
 import { ANY, constant, input, integers, node, type Shape, type Tensor } from '../nn/graph'
-import { add, div, matmul, mean, mul, reshape, sqrt, square, sub, sum, transpose, trim } from '../nn/ops'
+import { add, div, matmul, mean, mul, reshape, sub, transpose, trim, unitRows } from '../nn/ops'
 import type { Program, Runtime } from '../nn/runtime'
 import { loadTensors } from '../nn/safetensors'
 import type { Feeds } from '../nn/session'
@@ -105,7 +103,7 @@ const BLOCK: Program<'next' | 'features' | 'attention'> = {
     const byHead = transpose(reshape(keys, [ANY, HEADS, HEAD]), [1, 0, 2])
     const scores = matmul(byHead, reshape(mul(firstRow(queries), HEAD ** -0.5), [HEADS, HEAD, 1]))
     const attention = trim(mean(node('Softmax', [scores], {}, { axis: 1 }), [0]), 1, 1, 0)
-    return Promise.resolve({ next, features: div(cells, sqrt(sum(square(cells), [1]))), attention })
+    return Promise.resolve({ next, features: unitRows(cells, 0), attention })
   },
 }
 
@@ -145,13 +143,4 @@ export async function describeImage(image: Image, runtime: Runtime, observer: Ob
     description.attention.data = attention.data
   }
   return description
-}
-
-export async function describe(
-  picture: Scalable,
-  runtime: Runtime,
-  observer: Observer = {},
-  { grid = gridFor(picture) }: { grid?: Size } = {},
-): Promise<Description> {
-  return describeImage(toImage(await picture.at(scaled(grid, CELL))), runtime, observer)
 }

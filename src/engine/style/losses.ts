@@ -85,7 +85,7 @@ export function colourDistance(colours: Tensor, target: Tensor, directions: Tens
 }
 
 /** The change from each pixel to the next, down and across an image of 1 x height x width x channels. */
-export const differences = (image: Tensor): Tensor[] =>
+const differences = (image: Tensor): Tensor[] =>
   [1, 2].map((axis) => sub(trim(image, axis, 1, 0), trim(image, axis, 0, 1)))
 
 /** How far each edge of `image` falls short of `share` of the same edge of `guide`. A reversed edge reads as a halo. */

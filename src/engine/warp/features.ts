@@ -3,8 +3,7 @@ import type { Observer } from '../../shared/job'
 import { clamp, scaled, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { overGround, type Picture } from '../media/picture'
-import type { Tensor } from '../nn/graph'
-import { add, div, mean, sqrt, square, sub, sum } from '../nn/ops'
+import { mean, sub, unitRows } from '../nn/ops'
 import { toFloat } from '../nn/quantised'
 import type { Program, Runtime } from '../nn/runtime'
 import { CELL, describeImage, gridFor } from '../style/dino'
@@ -20,8 +19,6 @@ export interface Features extends Size {
 
 const LAYER = 'relu4_3'
 const LONGEST_ASPECT = 3
-
-export const unitRows = (rows: Tensor): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), 1e-6)))
 
 const OUTLINES: Program<'features'> = {
   key: 'warp outlines',

@@ -1,5 +1,4 @@
 /** The dense field: a fine mesh of shifts, bilinear between its nodes, which is proved not to fold. */
-import type { Place } from '../../shared/warp'
 import { clamp, createImage, mapValues, rowOf, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
 import type { Surround } from '../imaging/surround'
 import { meshOf, nodesOf, SPANS, type Spline } from './spline'
@@ -61,15 +60,17 @@ export function unfoldedAt(warp: Warp, size: Size): Warp {
   })
 }
 
-/** Reads the shifts across and down at `xs`, along any row. The result is reused. */
-function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => Float32Array {
+/** The shifts across and down along each row of a cutout, in fractions of the frame. The row is reused. */
+export function shiftRows({ shifts: { width, data } }: Warp, { size, area }: Cutout): (row: number) => Float32Array {
   const [quads, stride] = [width - 1, 2 * width]
   const cellOf = (place: number): number => clamp(Math.floor(place * quads), 0, quads - 1)
+  const xs = new Float64Array(area.width).map((_, column) => (area.left + column + 0.5) / size.width)
   const cells = Int32Array.from(xs, cellOf)
   const fractions = xs.map((x, index) => x * quads - cells[index])
   const nodes = new Float64Array(stride)
   const shifts = new Float32Array(2 * xs.length)
-  return (y) => {
+  return (row) => {
+    const y = (area.top + row + 0.5) / size.height
     const above = cellOf(y) * stride
     const down = y * quads - cellOf(y)
     for (let at = 0; at < stride; at++)
@@ -81,19 +82,4 @@ function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => F
     }
     return shifts
   }
-}
-
-/** The shifts along each row of a cutout, in fractions of the frame. The row is reused. */
-export function shiftRows({ shifts }: Warp, { size, area }: Cutout): (y: number) => Float32Array {
-  const along = shiftsAlong(
-    shifts,
-    new Float64Array(area.width).map((_, x) => (area.left + x + 0.5) / size.width),
-  )
-  return (y) => along((area.top + y + 0.5) / size.height)
-}
-
-/** The place of the photo that a place of the result shows. */
-export function sourceOf({ shifts }: Warp, { x, y }: Place): Place {
-  const [across, down] = shiftsAlong(shifts, Float64Array.of(x))(y)
-  return { x: x + across, y: y + down }
 }

@@ -2,12 +2,12 @@
 import type { Observer } from '../../shared/job'
 import type { Place } from '../../shared/warp'
 import { areaOf, type Size } from '../imaging/image'
-import { ANY, input, integers, node, type Shape, type Tensor } from '../nn/graph'
-import { add, div, matmul, mul, square, sub, sum, transpose } from '../nn/ops'
-import { cast } from '../nn/plumbing'
+import { ANY, input, node, type Shape, type Tensor } from '../nn/graph'
+import { add, div, matmul, mul, square, sub, sum, transpose, unitRows } from '../nn/ops'
+import { cast, placesOfLargest } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
 import type { Feeds, Values } from '../nn/session'
-import { unitRows, type Features } from './features'
+import type { Features } from './features'
 
 export const CANDIDATES = 8
 const LAYER_SHARES = [0.29, 0.33, 0.38]
@@ -44,8 +44,7 @@ const CORRELATE: Program<'cosines' | 'scores' | 'best'> = {
     const logits = sub(mul(cosines, 1 / TEMPERATURE), add(apartX, apartY))
     const [down, across] = [0, 1].map((axis) => node('LogSoftmax', [logits], {}, { axis }))
     const scores = mul(add(down, across), 0.5)
-    const best = node('TopK', [scores, integers([CANDIDATES])], { type: 'int64', output: 1, shape: [ANY, CANDIDATES] })
-    return Promise.resolve({ cosines, scores, best: cast(best, 'float32') })
+    return Promise.resolve({ cosines, scores, best: cast(placesOfLargest(scores, CANDIDATES), 'float32') })
   },
 }
 

@@ -1,4 +1,4 @@
-/** The two operations that iterative solvers spend their time in. */
+/** Operations on plain lists of numbers. Iterative solvers spend their time in the first two. */
 
 export function dot(a: Float32Array, b: Float32Array): number {
   let even = 0
@@ -14,4 +14,11 @@ export function dot(a: Float32Array, b: Float32Array): number {
 export function combine(target: Float32Array, a: Float32Array, weight: number, b: Float32Array): Float32Array {
   for (let index = 0; index < target.length; index++) target[index] = a[index] + weight * b[index]
   return target
+}
+
+/** The index of the first of the largest. */
+export function largestOf(values: ArrayLike<number>): number {
+  let best = 0
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index
+  return best
 }

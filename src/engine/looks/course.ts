@@ -3,7 +3,7 @@ import type { Quality } from '../../shared/parameters'
 import type { Stage } from '../media/look'
 import type { Picture } from '../media/picture'
 import type { Exemplar } from '../paint/palette'
-import type { Engine } from '../paint/work'
+import type { Engine } from '../style/objective'
 import type { Pupil } from './step'
 
 export interface Material extends Engine {

@@ -2,10 +2,10 @@
 import { areaOf, frameOf, scaled, type Image } from '../imaging/image'
 import type { Look } from '../media/look'
 import { toImage, type Picture } from '../media/picture'
-import type { Engine } from '../paint/work'
 import { fuse } from '../recolour/fusion'
 import type { Grade } from '../recolour/grade'
 import type { ColourTransform } from '../recolour/transform'
+import type { Engine } from '../style/objective'
 import { climb, paintingOf } from './ladder'
 import { washed } from './wash'
 

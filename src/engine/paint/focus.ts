@@ -9,11 +9,11 @@ import { ANY, input } from '../nn/graph'
 import { add, div, matmul, mean, mul, sqrt, square, sub, sum, transpose } from '../nn/ops'
 import { largestInRows } from '../nn/plumbing'
 import type { Program } from '../nn/runtime'
+import type { Engine } from '../style/objective'
 import { SIDE_MULTIPLE, sizeAt } from '../style/statistics'
 import { channelsOf } from '../style/vgg'
 import { CONTENT_LAYER, FORM_SPAN, spanOf } from './recipes'
 import { contentOf } from './texture'
-import type { Engine } from './work'
 
 const NEIGHBOURS = 24
 /** At most this share of the picture is in focus, and this share wholly. */

@@ -4,11 +4,12 @@ import { pixelsOf, resizeLabels, type LabelMap } from '../imaging/labels'
 import { resize } from '../imaging/resample'
 import type { Objective } from '../nn/lbfgs'
 import { scalarValue, type Feeds, type Values } from '../nn/session'
-import { imageValues, nameOf, regionRows, sizeAt, tapsOf, type Tap } from '../style/statistics'
+import { pixelObjective } from '../style/objective'
+import { nameOf, regionRows, sizeAt, tapsOf, type Tap } from '../style/statistics'
 import { strideOf } from '../style/vgg'
 import { paddedSize, type Canvas } from './canvas'
 import { lossProgram } from './objective'
-import { exemplarAt } from './palette'
+import { exemplarsAt } from './palette'
 import { CONTENT_LAYER, FORM_SPAN, spanOf, TEXTURE_LAYERS, type Level } from './recipes'
 import { contentOf, textureTargets } from './texture'
 import type { Work } from './work'
@@ -30,18 +31,11 @@ export async function lossOf(
   size: Size,
   onPulls?: (pulls: Feeds) => void,
 ): Promise<Objective> {
-  const { level, palette, runtime, observer } = work
+  const { level, palette, exemplars } = work
   const taps = tapsFor(work, labels)
   const content = holds(level, size)
-  const exemplars = await Promise.all(
-    palette.exemplars.map((exemplar) => exemplarAt(exemplar, spanOf(size) * work.brushSize)),
-  )
-  const targets = await textureTargets(
-    exemplars,
-    palette.exemplars.map(({ weight }) => weight),
-    taps,
-    work,
-  )
+  const weights = palette.exemplars.map(({ weight }) => weight)
+  const targets = await textureTargets(exemplars, weights, taps, work)
   const rows = labels && regionRows(labels, taps)
   const feeds: Record<string, Values> = { ...targets, ...rows?.feeds }
 
@@ -58,16 +52,7 @@ export async function lossOf(
     }
   }
 
-  const program = lossProgram(taps, content, Boolean(onPulls))
-  return async (data) => {
-    const { loss, gradient, ...pulls } = await runtime.run(
-      program,
-      { ...feeds, image: imageValues({ ...image, data }) },
-      observer,
-    )
-    onPulls?.(pulls)
-    return { loss: loss.data[0], gradient: gradient.data }
-  }
+  return pixelObjective(lossProgram(taps, content, Boolean(onPulls)), feeds, image, work, onPulls)
 }
 
 /** How hard each level of a pyramid pulls on a pixel, against the level above. */
@@ -81,7 +66,7 @@ export async function pyramidLoss(work: Work, canvas: Canvas, size: Size, halvin
   const { image, labels } = canvas
   const half = createImage(paddedSize(smaller))
   const below = await pyramidLoss(
-    work,
+    { ...work, exemplars: await exemplarsAt(work.palette, spanOf(smaller) * work.brushSize) },
     { image: half, labels: labels && resizeLabels(labels, half) },
     smaller,
     halvings - 1,

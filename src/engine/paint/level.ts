@@ -13,7 +13,7 @@ export async function* paintLevel(work: Work): AsyncGenerator<Image, void, void>
   const pixels = areaOf(level.size)
   // Each session keeps the memory of its largest run, and large levels cannot afford their predecessors'.
   if (pixels > MOST_PIXELS / 2) await runtime.release()
-  const mark = await markerFor(work)
+  const mark = markerFor(work)
   if (pixels > MOST_PIXELS) return yield* paintInTiles(work, mark)
 
   const canvas = await mark(canvasOf(start), 0, 0)

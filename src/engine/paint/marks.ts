@@ -3,10 +3,9 @@ import { add, longSide, mixInto, scaled, subtract } from '../imaging/image'
 import { UNLABELLED } from '../imaging/labels'
 import { uniform } from '../imaging/random'
 import { resize } from '../imaging/resample'
+import { largestOf } from '../imaging/vectors'
 import type { Canvas } from './canvas'
-import { exemplarAt } from './palette'
 import { patchwork, swatchesOf } from './patchwork'
-import { spanOf } from './recipes'
 import { trustOver } from './underpainting'
 import type { Work } from './work'
 
@@ -15,12 +14,11 @@ const PATCH = 8
 /** Adds marks to a canvas whose corner is at (`left`, `top`) of the picture. */
 export type Marker = (canvas: Canvas, left: number, top: number) => Promise<Canvas>
 
-export async function markerFor(work: Work): Promise<Marker> {
+export function markerFor(work: Work): Marker {
   const { level, coarser, palette, underpainting } = work
   if (!coarser) return (canvas) => Promise.resolve(canvas)
   // Marks are a start, which the descent corrects. The weightiest exemplar's are enough.
-  const exemplar = palette.exemplars.reduce((a, b) => (b.weight > a.weight ? b : a))
-  const { image, labels } = await exemplarAt(exemplar, spanOf(level.size) * work.brushSize)
+  const { image, labels } = work.exemplars[largestOf(palette.exemplars.map(({ weight }) => weight))]
   const usable = (x: number, y: number): boolean => labels?.labels[y * image.width + x] !== UNLABELLED
   const blurred = resize(resize(image, scaled(image, longSide(coarser) / longSide(level.size))), image)
   const swatches = swatchesOf(subtract(image, blurred), blurred, PATCH, uniform(work.seed), usable)

@@ -9,8 +9,8 @@ import { add, mean, mul, square, sub } from '../nn/ops'
 import { countOf } from '../nn/plumbing'
 import { toFloat } from '../nn/quantised'
 import type { Program } from '../nn/runtime'
-import { overflow, roughness, targetFor, textureDistance, total, weighted } from '../style/losses'
-import { imageInput, momentsAt, nameOf, rowsAt, targetMoments, type Tap } from '../style/statistics'
+import { overflow, roughness, targetFor, total, weighted } from '../style/losses'
+import { imageInput, momentsAt, nameOf, rowsAt, textureTerm, type Tap } from '../style/statistics'
 import { channelsOf, vgg16 } from '../style/vgg'
 import { CONTENT_LAYER } from './recipes'
 
@@ -29,10 +29,7 @@ function onPixels(image: Tensor): Tensor {
 
 /** `ours` are the moments of `image` at `taps`. `held` are its features at the content layer, if the content is held. */
 export function paintingLoss(image: Tensor, taps: readonly Tap[], ours: readonly Moments[], held?: Tensor): Tensor {
-  const terms = taps.map((tap, index) => {
-    const whitening = targetFor(nameOf(tap, 'whitening'), ours[index].covariance)
-    return weighted(nameOf(tap, 'weight'), textureDistance(ours[index], targetMoments(tap), whitening))
-  })
+  const terms = taps.map((tap, index) => weighted(nameOf(tap, 'weight'), textureTerm(tap, ours[index])))
   if (held) {
     const error = square(sub(toFloat(held), targetFor('content', held)))
     terms.push(mean(mul(error, input('content weights', [ANY, 1]))))
@@ -72,12 +69,8 @@ export function tileProgram(taps: readonly Tap[]): Program<'gradient'> {
     key: `painting tile ${keyOf(taps)}`,
     async build(backbone, observer) {
       const image = imageInput()
-      const features = await vgg16(
-        image,
-        taps.map(({ layer }) => layer),
-        backbone,
-        observer,
-      )
+      const layers = taps.map(({ layer }) => layer)
+      const features = await vgg16(image, layers, backbone, observer)
       const terms = taps.map((tap) => {
         const rows = rowsAt(features, tap)
         const channels = channelsOf(tap.layer)

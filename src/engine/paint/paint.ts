@@ -13,9 +13,9 @@ import { visibleLabels, type Subject } from '../style/regions'
 import { finish, firmnessOf, holdOf, restorer, startOf, type Controls, type Painted } from './controls'
 import { focusOf } from './focus'
 import { paintLevel } from './level'
-import { preparePalette, type Exemplar } from './palette'
+import { exemplarsAt, preparePalette, type Exemplar } from './palette'
 import { reporter } from './progress'
-import { levelsFor, type Level } from './recipes'
+import { levelsFor, spanOf, type Level } from './recipes'
 import { eased, hastened, startOver, type Underpainting } from './underpainting'
 import type { Work } from './work'
 
@@ -61,6 +61,7 @@ export async function paint(commission: Commission, runtime: Runtime, observer: 
       observer,
       level,
       palette,
+      exemplars: await exemplarsAt(palette, spanOf(level.size) * brushSize),
       brushSize,
       seed,
       coarser: before?.painting,

@@ -125,3 +125,6 @@ export async function exemplarAt(exemplar: Exemplar, span: number): Promise<Canv
   })
   return sampleOf({ size: grown, image: (area) => crop(grown, area) })
 }
+
+export const exemplarsAt = ({ exemplars }: Palette, span: number): Promise<Canvas[]> =>
+  Promise.all(exemplars.map((exemplar) => exemplarAt(exemplar, span)))

@@ -7,7 +7,7 @@ import { matmul, transpose } from '../nn/ops'
 import { cast } from '../nn/plumbing'
 import type { Program } from '../nn/runtime'
 import type { Values } from '../nn/session'
-import type { Engine } from './work'
+import type { Engine } from '../style/objective'
 
 /** A patch is described by its brightness at this many places each way, its mean colour, and a last entry for its norm. */
 const ACROSS = 4

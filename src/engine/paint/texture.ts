@@ -6,11 +6,20 @@ import { INVERSE_ROOT } from '../nn/inverse-root'
 import { toFloat } from '../nn/quantised'
 import type { Program } from '../nn/runtime'
 import { scalarValue, type Feeds, type Values } from '../nn/session'
-import { imageInput, imageValues, measured, nameOf, regionRows, tapsOf, type Tap } from '../style/statistics'
+import type { Engine } from '../style/objective'
+import {
+  imageInput,
+  imageValues,
+  measured,
+  nameOf,
+  regionRows,
+  tapsOf,
+  type RegionRows,
+  type Tap,
+} from '../style/statistics'
 import { channelsOf, vgg16, type Layer } from '../style/vgg'
 import type { Canvas } from './canvas'
 import { CONTENT_LAYER, TEXTURE_LAYERS } from './recipes'
-import type { Engine } from './work'
 
 /** Measures a canvas, whole or in one region. If it goes that deep, it also gives the features of the content loss. */
 function measureProgram(layers: readonly Layer[], inRegion: boolean): Program<string> {
@@ -42,7 +51,7 @@ async function measure(
   { runtime, observer }: Engine,
 ): Promise<Gaussian[]> {
   const taps = tapsOf(layers, Number(Boolean(labels)))
-  const only = (wanted: (label: number) => boolean): ReturnType<typeof regionRows> => {
+  const only = (wanted: (label: number) => boolean): RegionRows => {
     const map = labels ?? ONE_REGION
     return regionRows({ ...map, labels: map.labels.map((label) => (wanted(label) ? 0 : UNLABELLED)) }, taps)
   }
@@ -82,7 +91,10 @@ async function targetFeeds(tap: Tap, { mean, covariance }: Gaussian, { runtime, 
   const square = (data: Float32Array): Values => ({ data, shape: [channels, channels] })
   const identity = new Float32Array(channels ** 2)
   let trace = 0
-  for (let at = 0; at < identity.length; at += channels + 1) [identity[at], trace] = [1, trace + covariance[at]]
+  for (let at = 0; at < identity.length; at += channels + 1) {
+    identity[at] = 1
+    trace += covariance[at]
+  }
   const ridge = scalarValue((RIDGE * trace) / channels + 1e-3)
   const { root } = await runtime.run(
     INVERSE_ROOT,
@@ -106,28 +118,13 @@ export async function textureTargets(
   const feeds: Feeds = {}
   for (const region of new Set(taps.map((tap) => tap.region))) {
     const own = taps.filter((tap) => tap.region === region)
+    const layers = own.map(({ layer }) => layer)
     const measures: Gaussian[][] = []
-    for (const exemplar of exemplars)
-      measures.push(
-        await measure(
-          exemplar,
-          region ?? 0,
-          own.map(({ layer }) => layer),
-          engine,
-        ),
-      )
-    for (const [index, tap] of own.entries())
-      Object.assign(
-        feeds,
-        await targetFeeds(
-          tap,
-          mixture(
-            measures.map((layers) => layers[index]),
-            weights,
-          ),
-          engine,
-        ),
-      )
+    for (const exemplar of exemplars) measures.push(await measure(exemplar, region ?? 0, layers, engine))
+    for (const [index, tap] of own.entries()) {
+      const parts = measures.map((byLayer) => byLayer[index])
+      Object.assign(feeds, await targetFeeds(tap, mixture(parts, weights), engine))
+    }
   }
   return feeds
 }

@@ -1,22 +1,20 @@
 /** All that is needed to paint one level. */
-import type { Observer } from '../../shared/job'
 import type { Image, Size } from '../imaging/image'
-import type { Runtime } from '../nn/runtime'
-import type { Source } from './canvas'
+import type { Engine } from '../style/objective'
+import type { Canvas, Source } from './canvas'
 import type { Palette } from './palette'
 import type { Level } from './recipes'
 import type { Underpainting } from './underpainting'
 
-export interface Engine {
-  runtime: Runtime
-  observer: Observer
-}
+export type { Engine }
 
 export interface Work extends Engine {
   level: Level
   /** The size of the level before, if there is one. */
   coarser?: Size
   palette: Palette
+  /** The palette's, as they look beside this level. */
+  exemplars: Canvas[]
   brushSize: number
   seed: number
   /** Where the level starts from. */

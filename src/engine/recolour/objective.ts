@@ -1,15 +1,23 @@
 /** Binds the photographic loss to one photo and its reference, as a function of the pixels alone. */
-import type { Observer } from '../../shared/job'
 import { busyness } from '../imaging/edges'
 import { areaOf, mirror, pixelsAt, scaled, withinArea, type Image, type Size } from '../imaging/image'
 import { mirrorLabels, pixelsOf, resizeLabels, type LabelMap } from '../imaging/labels'
 import { stratified, uniform } from '../imaging/random'
 import { resize } from '../imaging/resample'
 import type { Objective } from '../nn/lbfgs'
-import type { Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds, type Values } from '../nn/session'
+import { pixelObjective, type Engine } from '../style/objective'
 import { visibleLabels, type Regions, type Subject } from '../style/regions'
-import { imageValues, nameOf, regionRows, SIDE_MULTIPLE, sizeAt, tapsOf, vector } from '../style/statistics'
+import {
+  imageValues,
+  nameOf,
+  regionRows,
+  SIDE_MULTIPLE,
+  sizeAt,
+  tapsOf,
+  vector,
+  type RegionRows,
+} from '../style/statistics'
 import type { Layer } from '../style/vgg'
 import { lossProgram, SIMILARITY_LAYERS, targetsProgram } from './programs'
 
@@ -29,13 +37,11 @@ export interface Weights {
   calm: number
 }
 
-export interface Problem {
+export interface Problem extends Engine {
   photo: Subject
   reference: Subject
   regions: Regions
   seed: number
-  runtime: Runtime
-  observer: Observer
 }
 
 /** The content, similarity and colour terms are means, which samples of these sizes estimate well. */
@@ -90,27 +96,30 @@ export async function photographicFeeds(
   const ours = visibleLabels(regions.photo, problem.photo, photo)
   const theirs = visibleLabels(regions.reference, problem.reference, reference)
 
-  const rowFeeds = (map: LabelMap): Feeds => ({ ...regionRows(map, taps).feeds, ...cellFeeds(map, seed) })
-  const measure = (image: Image, map: LabelMap): Promise<Feeds> =>
-    runtime.run(targetsProgram(styleLayers, regions.matched), { image: imageValues(image), ...rowFeeds(map) }, observer)
-  const style = await measure(reference, theirs)
-  const mirrored = await measure(mirror(reference), mirrorLabels(theirs))
-  const content = await measure(start, ours)
-  const [ourShares, theirShares] = [ours, theirs].map((map) => regionRows(map, taps).shares)
+  const rowsOf = (map: LabelMap): RegionRows => {
+    const { feeds, shares } = regionRows(map, taps)
+    return { feeds: { ...feeds, ...cellFeeds(map, seed) }, shares }
+  }
+  const measure = (image: Image, { feeds }: RegionRows): Promise<Feeds> =>
+    runtime.run(targetsProgram(styleLayers, regions.matched), { image: imageValues(image), ...feeds }, observer)
+  const [ourRows, theirRows] = [rowsOf(ours), rowsOf(theirs)]
+  const style = await measure(reference, theirRows)
+  const mirrored = await measure(mirror(reference), rowsOf(mirrorLabels(theirs)))
+  const content = await measure(start, ourRows)
 
   const feeds: Record<string, Values> = {
     ...Object.fromEntries(Object.entries<number>({ ...weights }).map(([name, weight]) => [name, scalarValue(weight)])),
     ...style,
     ...Object.fromEntries(Object.entries(mirrored).map(([name, values]) => [`mirrored ${name}`, values])),
     ...Object.fromEntries(SIMILARITY_LAYERS.map((layer) => [layer, content[layer]])),
-    ...rowFeeds(ours),
+    ...ourRows.feeds,
     ...colourFeeds(ours, theirs, reference, problem, weights.colour),
     photo: imageValues(photo),
     start: imageValues(start),
     calm: imageValues(calmAreas(photo, weights.calm)),
   }
   taps.forEach((tap, index) => {
-    const share = theirShares[index] > 0 ? ourShares[index] : 0
+    const share = theirRows.shares[index] > 0 ? ourRows.shares[index] : 0
     feeds[nameOf(tap, 'weight')] = scalarValue((weights.style * share) / styleLayers.length)
   })
   return feeds
@@ -118,15 +127,7 @@ export async function photographicFeeds(
 
 /** The loss of an image the size of `photo` and `start`. */
 export async function photographicLoss(...given: Parameters<typeof photographicFeeds>): Promise<Objective> {
-  const [{ regions, runtime, observer }, photo, , styleLayers] = given
-  const feeds = await photographicFeeds(...given)
-  const program = lossProgram(styleLayers, regions.matched)
-  return async (data) => {
-    const { loss, gradient } = await runtime.run(
-      program,
-      { ...feeds, image: imageValues({ ...photo, data }) },
-      observer,
-    )
-    return { loss: loss.data[0], gradient: gradient.data }
-  }
+  const [problem, photo, , styleLayers] = given
+  const program = lossProgram(styleLayers, problem.regions.matched)
+  return pixelObjective(program, await photographicFeeds(...given), photo, problem)
 }

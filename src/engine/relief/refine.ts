@@ -28,6 +28,7 @@ import { toFloat } from '../nn/quantised'
 import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds } from '../nn/session'
 import { gramDistance, meanSquared, roughness, targetFor, total, weighted } from '../style/losses'
+import { pixelObjective } from '../style/objective'
 import {
   imageInput,
   imageValues,
@@ -71,7 +72,7 @@ const coloursOf = (tilts: Tensor): Tensor =>
 const MEASURE: Program<string> = {
   key: 'normal transfer targets',
   async build(backbone, observer) {
-    const features = await vgg16(coloursOf(imageInput('tilts', 2)), VGG_LAYERS, backbone, observer)
+    const features = await vgg16(coloursOf(imageInput('image', 2)), VGG_LAYERS, backbone, observer)
     return { ...measured(features, TEXTURE_TAPS), structure: toFloat(rowsAt(features, STRUCTURE_TAP)) }
   },
 }
@@ -79,7 +80,7 @@ const MEASURE: Program<string> = {
 const LOSS: Program<'loss' | 'gradient'> = {
   key: 'normal transfer loss',
   async build(backbone, observer) {
-    const tilts = imageInput('tilts', 2)
+    const tilts = imageInput('image', 2)
     const features = await vgg16(coloursOf(tilts), VGG_LAYERS, backbone, observer)
     const held = toFloat(rowsAt(features, STRUCTURE_TAP))
     const structure = targetFor('structure', held)
@@ -108,7 +109,7 @@ async function lossOf(
 ): Promise<Objective> {
   const { feeds: rows, shares } = regionRows(labelsOf(amounts), TAPS)
   const measure = (tilts: Tilts): Promise<Feeds> =>
-    runtime.run(MEASURE, { tilts: imageValues(tilts), ...rows }, observer)
+    runtime.run(MEASURE, { image: imageValues(tilts), ...rows }, observer)
   const texture = await measure(exemplar)
   const { structure } = await measure(own)
   const energy = (texture.structure.data as Float32Array).reduce((sum, value) => sum + value * value, 1e-6)
@@ -124,10 +125,10 @@ async function lossOf(
     structure,
     'structure weight': scalarValue((kept * WEIGHTS.structure * structure.data.length) / energy),
   }
+  const everywhere = pixelObjective(LOSS, feeds, own, { runtime, observer })
   return async (data) => {
-    const { loss, gradient } = await runtime.run(LOSS, { ...feeds, tilts: imageValues({ ...own, data }) }, observer)
-    const masked = mapValues({ ...own, data: gradient.data }, (value, at) => value * amounts.data[at >> 1])
-    return { loss: loss.data[0], gradient: masked.data }
+    const { loss, gradient } = await everywhere(data)
+    return { loss, gradient: gradient.map((value, at) => value * amounts.data[at >> 1]) }
   }
 }
 

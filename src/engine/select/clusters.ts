@@ -1,6 +1,6 @@
 /** Spherical k-means over the cells of several pictures at once, so that a cluster is one kind of thing in them all. */
 import { areaOf, createImage, mapValues, type Image } from '../imaging/image'
-import { combine, dot } from '../imaging/vectors'
+import { combine, dot, largestOf } from '../imaging/vectors'
 
 const ROUNDS = 8
 
@@ -9,11 +9,7 @@ export const cellsOf = (features: Image): Float32Array[] =>
     features.data.subarray(cell * features.channels, (cell + 1) * features.channels),
   )
 
-export const largestOf = (values: ArrayLike<number>): number => {
-  let best = 0
-  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index
-  return best
-}
+export { largestOf }
 
 export const nearest = (cell: Float32Array, centres: readonly Float32Array[]): number =>
   largestOf(centres.map((centre) => dot(cell, centre)))

@@ -1,7 +1,7 @@
 /** Joins clusters that should not be regions of their own. */
 import { pixelsOf, resizeLabels, type LabelMap } from '../imaging/labels'
-import { dot } from '../imaging/vectors'
-import { cellsOf, largestOf } from './clusters'
+import { dot, largestOf } from '../imaging/vectors'
+import { cellsOf } from './clusters'
 import type { Survey } from './survey'
 
 /**

@@ -4,8 +4,8 @@ import { pixelsOf, resizeLabels, type LabelMap } from '../imaging/labels'
 import { ANY, input, type Tensor } from '../nn/graph'
 import { moments, type Moments } from '../nn/moments'
 import { gatherRows } from '../nn/ops'
-import type { Values } from '../nn/session'
-import { rowsInput } from './losses'
+import type { Feeds, Values } from '../nn/session'
+import { rowsInput, targetFor, textureDistance } from './losses'
 import { channelsOf, strideOf, type Features, type Layer } from './vgg'
 
 export const imageInput = (name = 'image', channels = 3): Tensor => input(name, [1, ANY, ANY, channels])
@@ -59,6 +59,11 @@ export function targetMoments(tap: Tap, prefix = ''): Moments {
   }
 }
 
+/** The whitened texture distance of `ours` at a tap. It is fed the tap's mean, covariance and whitening. */
+export function textureTerm(tap: Tap, ours: Moments): Tensor {
+  return textureDistance(ours, targetMoments(tap), targetFor(nameOf(tap, 'whitening'), ours.covariance))
+}
+
 export const sizeAt = ({ width, height }: Size, layer: Layer): Size => ({
   width: width / strideOf(layer),
   height: height / strideOf(layer),
@@ -67,8 +72,14 @@ export const sizeAt = ({ width, height }: Size, layer: Layer): Size => ({
 /** Fewer cells than this give no usable covariance. */
 const FEWEST_CELLS = 8
 
-/** For each tap, the rows to feed, and the share of the picture that they are: 0 if they are too few to count. */
-export function regionRows(map: LabelMap, taps: readonly Tap[]): { feeds: Record<string, Values>; shares: number[] } {
+export interface RegionRows {
+  /** Each tap's rows. */
+  feeds: Feeds
+  /** The share of the picture that each tap's rows are: 0 if they are too few to count. */
+  shares: number[]
+}
+
+export function regionRows(map: LabelMap, taps: readonly Tap[]): RegionRows {
   const feeds: Record<string, Values> = {}
   const shares = taps.map((tap) => {
     if (tap.region === undefined) return 1

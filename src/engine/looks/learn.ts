@@ -13,6 +13,7 @@ import { resizePicture } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { initialWeights } from '../nn/unet'
 import { preparePalette } from '../paint/palette'
+import { pacer } from '../style/pace'
 import { applyLook } from './apply'
 import type { Course, Material } from './course'
 import { PAINTING } from './painting-course'
@@ -94,18 +95,15 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
 
   const beginRound = await course.prepare(material)
   const total = rounds * course.steps
-  const began = performance.now()
+  // The pace is taken over half a round at least, as a round begins with work that its steps share.
+  const reached = pacer('Learning', total, course.steps / 2, observer)
   for (let round = first; round < rounds && !enough(); round++) {
     const step = await beginRound(pupils, uniform(Math.imul(seed, 4099) + round + 1))
     let done = round * course.steps
     for (; done < (round + 1) * course.steps && !enough(); done++) {
       await step(course.rate * Math.min(1, (done + 1) / WARM_UP) * (1 - done / total))
       await checkpoint(observer)
-      // The pace is taken over half a round at least, as a round begins with work that its steps share.
-      const taken = done + 1 - first * course.steps
-      const seconds = (performance.now() - began) / 1000
-      const secondsLeft = taken > course.steps / 2 ? (seconds * (total - done - 1)) / taken : undefined
-      observer.progress?.({ stage: 'Learning', done: (done + 1) / total, secondsLeft })
+      reached(done + 1)
     }
     if (done < (round + 1) * course.steps) break
     await learning.save?.({ rounds: round + 1, pupils: pupils.map((pupil) => ({ ...pupil })) })

@@ -2,6 +2,7 @@
 import type { Observer } from '../../shared/job'
 import { areaOf, withinArea, type Image } from '../imaging/image'
 import { resize } from '../imaging/resample'
+import { pacer } from '../style/pace'
 import { MOST_PIXELS, SAMPLE_PIXELS } from './canvas'
 import type { Level } from './recipes'
 
@@ -9,6 +10,9 @@ import type { Level } from './recipes'
 const COSTS = [0, 0.45, 0.75, 1, 1.45]
 /** Every pass also costs as much as this many more pixels, mostly for its covariances. */
 const OVERHEAD = 6000
+
+/** The share of the work after which the time left is told. */
+const SETTLING = 0.02
 
 const PREVIEW = { pixels: 300_000, milliseconds: 250 }
 
@@ -30,16 +34,12 @@ export function reporter(levels: readonly Level[], observer: Observer): Reporter
 
   let done = 0
   // The pace is taken from the first pass on, so that a download or the loading of a network is no part of it.
-  let first: { time: number; done: number } | undefined
+  const reached = pacer('Painting', planned, SETTLING * planned, observer)
   let shown: { level: Level; time: number } | undefined
   return (level, pixels, image) => {
-    const time = performance.now()
-    done = Math.min(planned, done + costOf(level, pixels))
-    first ??= { time, done }
-    const elapsed = (time - first.time) / 1000
-    const secondsLeft = elapsed > 0.5 ? (elapsed * (planned - done)) / (done - first.done) : undefined
-    observer.progress?.({ stage: 'Painting', done: done / planned, secondsLeft })
+    reached((done = Math.min(planned, done + costOf(level, pixels))))
 
+    const time = performance.now()
     if (!observer.preview || !image || (shown?.level === level && time - shown.time < PREVIEW.milliseconds)) return
     const whole = image()
     observer.preview(resize(whole, withinArea(whole, PREVIEW.pixels), 'linear'))

@@ -29,6 +29,7 @@ import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds } from '../nn/session'
 import { gramDistance, meanSquared, roughness, targetFor, total, weighted } from '../style/losses'
 import { pixelObjective } from '../style/objective'
+import { pacer } from '../style/pace'
 import {
   imageInput,
   imageValues,
@@ -154,18 +155,14 @@ export async function refineDetail(
   const exemplar = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)
   const own = emboldened(mixInto(createImage(area, 2), crop(layers.detail, area), shares), exemplar)
 
-  const began = performance.now()
+  const reached = pacer('Transferring detail', 1, 0.05, observer)
   let spent = 0
   for (const { zoom, effort } of LEVELS) {
     const size = scaled(area, zoom * Math.min(1, WORKING_SPAN / spanOf(shape)), strideOf('relu5_1'))
     const images = { own: resize(own, size), exemplar: resize(exemplar, size), amounts: resize(shares, size, 'linear') }
     const loss = await lossOf(images, 1 - layer.settings.replace, runtime, observer)
     const steps = Math.min(Math.ceil((effort * EFFORT.work) / areaOf(size)), EFFORT.mostSteps)
-    const onStep = (): void => {
-      spent += effort / steps
-      const secondsLeft = (((performance.now() - began) / 1000) * Math.max(0, 1 - spent)) / spent
-      observer.progress?.({ stage: 'Transferring detail', done: Math.min(1, spent), secondsLeft })
-    }
+    const onStep = (): void => reached((spent += effort / steps))
     const start = resize(detail, size)
     const data = await minimise(loss, start.data, { steps, firstStep: 0.005, history: 6, onStep })
     mixInto(detail, add(detail, resize(subtract({ ...start, data }, start), area)), shares)

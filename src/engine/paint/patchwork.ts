@@ -2,7 +2,7 @@
 import { luma } from '../imaging/colour'
 import { clamp, createImage, type Image } from '../imaging/image'
 import { dot } from '../imaging/vectors'
-import { ANY, input, node } from '../nn/graph'
+import { ANY, input, integers, node, type Tensor } from '../nn/graph'
 import { matmul, transpose } from '../nn/ops'
 import { cast } from '../nn/plumbing'
 import type { Program } from '../nn/runtime'
@@ -16,14 +16,23 @@ const LENGTH = SAMPLES + 4
 const MOST_CANDIDATES = 4000
 const QUERIES_AT_ONCE = 512
 
-/** The nearest candidate is the one with the greatest `q . c - |c|^2 / 2`. */
-const NEAREST: Program<'nearest'> = {
+/** Candidates are searched in this many equal groups. */
+const GROUPS = 32
+
+const bestInRows = (x: Tensor): Tensor => node('ArgMax', [x], { type: 'int64', shape: [ANY, 1] }, { axis: 1 })
+
+/**
+ * The nearest candidate is the one with the greatest `q . c - |c|^2 / 2`. Its group is found first, since the runtime
+ * finds a maximum several times as quickly as its place.
+ */
+const NEAREST: Program<'group' | 'member'> = {
   key: 'nearest patch',
   build() {
     const scores = matmul(input('queries', [ANY, LENGTH]), transpose(input('candidates', [ANY, LENGTH])))
-    return Promise.resolve({
-      nearest: cast(node('ArgMax', [scores], { type: 'int64', shape: [ANY] }, { axis: 1, keepdims: 0 }), 'float32'),
-    })
+    const grouped = node('Reshape', [scores, integers([0, GROUPS, ANY])], { shape: [ANY, GROUPS, ANY] })
+    const group = bestInRows(node('ReduceMax', [grouped, integers([2])], { shape: [ANY, GROUPS] }, { keepdims: 0 }))
+    const member = bestInRows(node('GatherND', [grouped, group], { shape: [ANY, ANY] }, { batch_dims: 1 }))
+    return Promise.resolve({ group: cast(group, 'float32'), member: cast(member, 'float32') })
   },
 }
 
@@ -76,6 +85,7 @@ export function swatchesOf(
   const all = Array.from({ length: count }, (): Corner => [place(guide.width), place(guide.height)])
   const good = all.filter(([x, y]) => usable(x, y) && usable(x + side - 1, y + side - 1))
   const corners = good.length > 0 ? good : all
+  while (corners.length % GROUPS > 0) corners.push(corners[0])
   return { detail, side, corners, candidates: describe(guide, corners, side, true) }
 }
 
@@ -85,12 +95,18 @@ const windowOf = (side: number): Float32Array =>
 
 function addPatch(target: Image, [left, top]: Corner, source: Image, [u, v]: Corner, window: Float32Array): void {
   const { width, height, data } = target
-  const [right, bottom] = [Math.min(width - left, source.width - u), Math.min(height - top, source.height - v)]
-  for (let y = Math.max(0, -top); y < Math.min(window.length, bottom); y++) {
-    for (let x = Math.max(0, -left); x < Math.min(window.length, right); x++) {
-      const to = 3 * ((top + y) * width + left + x)
-      const from = 3 * ((v + y) * source.width + u + x)
-      for (let c = 0; c < 3; c++) data[to + c] += window[x] * window[y] * source.data[from + c]
+  const right = Math.min(window.length, width - left, source.width - u)
+  const bottom = Math.min(window.length, height - top, source.height - v)
+  const first = Math.max(0, -left)
+  const detail = source.data
+  for (let y = Math.max(0, -top); y < bottom; y++) {
+    let to = 3 * ((top + y) * width + left + first)
+    let from = 3 * ((v + y) * source.width + u + first)
+    for (let x = first; x < right; x++) {
+      const weight = window[x] * window[y]
+      data[to++] += weight * detail[from++]
+      data[to++] += weight * detail[from++]
+      data[to++] += weight * detail[from++]
     }
   }
 }
@@ -113,8 +129,11 @@ export async function patchwork(
   for (let first = 0; first < corners.length; first += QUERIES_AT_ONCE) {
     const batch = corners.slice(first, first + QUERIES_AT_ONCE)
     const queries = describe(image, batch, side, false)
-    const { nearest } = await runtime.run(NEAREST, { queries, candidates }, observer)
-    batch.forEach((corner, index) => addPatch(result, corner, detail, swatches.corners[nearest.data[index]], window))
+    const { group, member } = await runtime.run(NEAREST, { queries, candidates }, observer)
+    batch.forEach((corner, index) => {
+      const nearest = group.data[index] * (swatches.corners.length / GROUPS) + member.data[index]
+      addPatch(result, corner, detail, swatches.corners[nearest], window)
+    })
   }
   return result
 }

@@ -7,6 +7,7 @@ import { outpaint } from '../imaging/outpaint'
 import { resize } from '../imaging/resample'
 import type { Scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
+import type { Engine } from '../style/objective'
 import { align, consensus, FROM_AFAR, FROM_NEARBY, LENIENT, likenessOf, evened, totalWeight } from './align'
 import { candidatesOf, type Candidates } from './candidates'
 import { edgesOf, matchEdges } from './edges'
@@ -14,7 +15,7 @@ import { featuresOf, flattened, lookingSize, type Features } from './features'
 import { warpOf } from './field'
 import { emptyMatching, type Match, type Matching } from './matching'
 import { warpPicture } from './render'
-import { sceneryOf } from './scenery'
+import { sceneryOf, type Scenery } from './scenery'
 import { bend, type Anchor } from './solve'
 import { shownAt, stillSpline, type Spline } from './spline'
 
@@ -70,6 +71,60 @@ function movement(before: Spline, after: Spline, anchors: readonly Anchor[]): nu
   )
 }
 
+/** What the steps of a matching share. */
+interface Sitting extends Engine {
+  look(image: Image): Promise<Features>
+  scenery: Scenery
+  /** The photo through a spline. */
+  warpedBy(spline: Spline, size: Size): Image
+}
+
+async function attempt(seen: Features, stored: Image, flipped: boolean, sitting: Sitting): Promise<Attempt> {
+  const image = flipped ? mirror(stored) : stored
+  const features = await sitting.look(image)
+  const candidates = await candidatesOf(seen, features, Infinity, sitting.runtime, sitting.observer)
+  const spline = align(candidates, stillSpline(), FROM_AFAR, sitting.scenery)
+  const support = totalWeight(consensus(candidates, spline, LENIENT))
+  return { flipped, image, features, candidates, spline, support }
+}
+
+const bestOf = ([first, mirrored = first]: readonly Attempt[]): Attempt =>
+  !isPoor(mirrored) && mirrored.support > FLIP.times * first.support + FLIP.more ? mirrored : first
+
+/** Eqs. 6 and 7: each further pass matches the photo as it is warped so far. */
+async function afterPasses(first: Attempt, passes: number, sitting: Sitting): Promise<Attempt> {
+  let { candidates, spline } = first
+  for (let pass = 1; pass < passes; pass++) {
+    const before = spline
+    const warped = await sitting.look(sitting.warpedBy(before, first.image))
+    const found = await candidatesOf(warped, first.features, LATER_REACH, sitting.runtime, sitting.observer)
+    const latest = found.map((rivals) => unwarped(rivals, before))
+    candidates = joined(candidates, latest)
+    spline = align(candidates, before, FROM_NEARBY, sitting.scenery)
+    if (movement(before, spline, consensus(candidates, spline)) < SETTLED) break
+  }
+  return { ...first, candidates, spline }
+}
+
+/** Draws like edges together, while the features keep their pull. */
+function withEdges(
+  { flipped, image, features, candidates, spline }: Attempt,
+  rounds: number,
+  sitting: Sitting,
+): Pick<Matching, 'matches' | 'edgeMatches' | 'spline'> {
+  const byFeatures = evened(consensus(candidates, spline))
+  const edges = edgesOf(image, features)
+  const bending = { scenery: sitting.scenery, rigidity: 1, calm: false, steps: 10 }
+  let byEdges: Anchor[] = []
+  for (let round = 0; round < rounds; round++) {
+    byEdges = unwarped(matchEdges(edgesOf(sitting.warpedBy(spline, edges), features), edges), spline)
+    spline = bend(spline, [...byFeatures, ...byEdges], bending)
+  }
+  const matchesOf = (anchors: readonly Anchor[]): Match[] =>
+    anchors.map(({ at, shows, weight }) => ({ onPhoto: shows, onExemplar: facing(at, flipped), weight }))
+  return { matches: matchesOf(byFeatures), edgeMatches: matchesOf(byEdges), spline }
+}
+
 export async function matchShapes(
   photo: Scalable,
   exemplar: Scalable,
@@ -92,60 +147,15 @@ export async function matchShapes(
   const seen = await look(small)
   const scenery = sceneryOf(small, seen.saliency)
   const surround = outpaint(small, seen.saliency, seed)
-
-  const attempts: Attempt[] = []
-  for (const flipped of ways) {
-    const image = flipped ? mirror(stored) : stored
-    const features = await look(image)
-    const candidates = await candidatesOf(seen, features, Infinity, runtime, observer)
-    const spline = align(candidates, stillSpline(), FROM_AFAR, scenery)
-    attempts.push({
-      flipped,
-      image,
-      features,
-      candidates,
-      spline,
-      support: totalWeight(consensus(candidates, spline, LENIENT)),
-    })
-  }
-  const [first, mirrored = first] = attempts
-  const chosen = !isPoor(mirrored) && mirrored.support > FLIP.times * first.support + FLIP.more ? mirrored : first
-  const { flipped, image, features } = chosen
-  if (isPoor(chosen)) return { ...emptyMatching(photo, flipped), poor: true, scenery, surround }
-
   const warpedBy = (spline: Spline, size: Size): Image =>
     flattened(warpPicture(source, warpOf(spline, surround), wholeOf(size)))
+  const sitting = { runtime, observer, look, scenery, warpedBy }
 
-  // Eqs. 6 and 7: each further pass matches the photo as it is warped so far.
-  let { candidates, spline } = chosen
-  for (let pass = 1; pass < passes; pass++) {
-    const before = spline
-    const warped = await look(warpedBy(spline, image))
-    const found = await candidatesOf(warped, features, LATER_REACH, runtime, observer)
-    candidates = joined(
-      candidates,
-      found.map((rivals) => unwarped(rivals, before)),
-    )
-    spline = align(candidates, spline, FROM_NEARBY, scenery)
-    if (movement(before, spline, consensus(candidates, spline)) < SETTLED) break
-  }
-
-  const byFeatures = evened(consensus(candidates, spline))
-  const edges = edgesOf(image, features)
-  let byEdges: Anchor[] = []
-  for (let round = 0; round < edgeRounds; round++) {
-    byEdges = unwarped(matchEdges(edgesOf(warpedBy(spline, edges), features), edges), spline)
-    spline = bend(spline, [...byFeatures, ...byEdges], { scenery, rigidity: 1, calm: false, steps: 10 })
-  }
-  const matchesOf = (anchors: readonly Anchor[]): Match[] =>
-    anchors.map(({ at, shows, weight }) => ({ onPhoto: shows, onExemplar: facing(at, flipped), weight }))
-  return {
-    flipped,
-    poor: false,
-    matches: matchesOf(byFeatures),
-    edgeMatches: matchesOf(byEdges),
-    spline,
-    scenery,
-    surround,
-  }
+  const attempts: Attempt[] = []
+  for (const flipped of ways) attempts.push(await attempt(seen, stored, flipped, sitting))
+  const chosen = bestOf(attempts)
+  const { flipped } = chosen
+  if (isPoor(chosen)) return { ...emptyMatching(photo, flipped), poor: true, scenery, surround }
+  const found = withEdges(await afterPasses(chosen, passes, sitting), edgeRounds, sitting)
+  return { ...found, flipped, poor: false, scenery, surround }
 }

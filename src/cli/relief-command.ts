@@ -1,6 +1,7 @@
 /** `impasto relief`. */
 import type { Command } from 'commander'
-import type { DetailRequest, ReliefRequest } from '../engine/service/relief-job'
+import type { DetailRequest } from '../engine/service/relief-details'
+import type { ReliefRequest } from '../engine/service/relief-job'
 import { InputError } from '../shared/errors'
 import { METHOD, RUN, settingsFrom } from '../shared/parameters'
 import {

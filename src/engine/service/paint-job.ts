@@ -1,8 +1,7 @@
 /** Painting, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { REGIONS, Settings } from '../../shared/parameters'
-import { lumaOf } from '../imaging/colour'
-import { withinArea, type Image } from '../imaging/image'
+import { withinArea } from '../imaging/image'
 import { scalable } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, paint } from '../paint/paint'
@@ -10,7 +9,7 @@ import type { Exemplar } from '../paint/palette'
 import { checkSize, densityFor, sizeFor } from '../paint/sizes'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
 import { reshaperFor, type Posing } from './sitters'
-import { checkMaskPair, noteStretch, readLabels, readMaskImage, readReference, subjectOf } from './subjects'
+import { checkMaskPair, noteStretch, readBrightness, readLabels, readReference, subjectOf } from './subjects'
 
 export interface PaintRequest extends BatchRequest, Posing, Partial<Settings<typeof REGIONS>> {
   styles: readonly string[]
@@ -41,10 +40,6 @@ function checkRequest(request: PaintRequest): void {
   checkSize(request)
 }
 
-async function readProtection(path: string | undefined): Promise<Image | undefined> {
-  return path === undefined ? undefined : lumaOf(await readMaskImage(path))
-}
-
 export async function paintFiles(
   request: PaintRequest,
   runtime: Runtime,
@@ -64,7 +59,7 @@ export async function paintFiles(
     const [exemplars, regions, protection, reshape] = await Promise.all([
       Promise.all(styles.map(readExemplar)),
       readLabels(request.mask),
-      readProtection(request.protect),
+      request.protect === undefined ? undefined : readBrightness(request.protect),
       reshaperFor(request, runtime, observer),
     ])
     const pictures = exemplars.map(({ picture }) => picture)
@@ -92,14 +87,6 @@ export async function paintFiles(
       return { ...painting, density: densityFor(request, photo) }
     }
   }
-  return runBatch(
-    settled,
-    {
-      command: 'paint',
-      inputs: [...styles, ...styleMasks, request.mask, request.protect, request.geometry],
-      outputs: [],
-    },
-    prepare,
-    observer,
-  )
+  const inputs = [...styles, ...styleMasks, request.mask, request.protect, request.geometry]
+  return runBatch(settled, { command: 'paint', inputs, outputs: [] }, prepare, observer)
 }

@@ -4,11 +4,10 @@ import { RELIEF_FRAME } from '../../shared/relief'
 import { boundsOf } from '../imaging/distance'
 import { withinSide, type Image } from '../imaging/image'
 import { isMeshName, readMesh } from '../media/mesh-files'
-import { resizePicture } from '../media/pipeline'
 import { readMask } from '../media/read-picture'
 import { modelOf } from '../relief/model'
 import type { Source } from '../relief/source'
-import { selectionOf } from '../relief/tones'
+import { readBrightness } from './subjects'
 
 export async function readSource(path: string, contents?: Buffer): Promise<Source> {
   return isMeshName(path)
@@ -16,11 +15,17 @@ export async function readSource(path: string, contents?: Buffer): Promise<Sourc
     : { picture: await readMask(path, contents) }
 }
 
-/** A mask in which white selects, as one channel in 0..1. */
-export async function readSelection(path: string): Promise<Image> {
-  const whole = await readMask(path)
-  const size = withinSide(whole, RELIEF_FRAME.size.max)
-  const selection = selectionOf(await resizePicture(whole, size))
+/** A mask in which white selects, as one channel in 0..1. It must select something. */
+export async function readSelection(path: string | undefined): Promise<Image | undefined> {
+  if (path === undefined) return undefined
+  const selection = await readBrightness(path, (mask) => withinSide(mask, RELIEF_FRAME.size.max))
   if (!boundsOf(selection, 0.1)) throw new InputError(`${path} selects nothing. Paint the region white, on black.`)
   return selection
+}
+
+/** A bad input's message, led by the file that it is about. */
+export async function about<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  return work().catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`, { cause: error }) : error
+  })
 }

@@ -8,6 +8,7 @@ import { resizeLabels, snapToLabels, type LabelMap } from '../imaging/labels'
 import { alphaOf, overGround, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readMask, readPicture } from '../media/read-picture'
+import { selectionOf } from '../relief/tones'
 import type { Subject } from '../style/regions'
 
 const MASK_PIXELS = 1_000_000
@@ -17,6 +18,15 @@ export async function readMaskImage(path: string): Promise<Image> {
   const whole = await readMask(path)
   const mask = await resizePicture(whole, withinArea(whole, MASK_PIXELS))
   return overGround(mask)
+}
+
+/** A mask in which white selects and grey does so in part, as one channel in 0..1. */
+export async function readBrightness(
+  path: string,
+  sizeOf = (mask: Size): Size => withinArea(mask, MASK_PIXELS),
+): Promise<Image> {
+  const whole = await readMask(path)
+  return selectionOf(await resizePicture(whole, sizeOf(whole)))
 }
 
 export async function readLabels(path: string | undefined): Promise<LabelMap | undefined> {

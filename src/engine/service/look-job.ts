@@ -1,17 +1,14 @@
 /** Using a look, from files to files. */
 import { extname } from 'node:path'
 import { InputError } from '../../shared/errors'
-import type { RecolourSettings } from '../../shared/parameters'
 import { applyLook, lookTransform } from '../looks/apply'
-import { writeCube } from '../media/cube'
 import { checkOutputs, writeOutput } from '../media/files'
 import type { Look } from '../media/look'
 import { findLook, readLook, shippedLooks, type ShippedLook } from '../media/look-files'
 import type { Runtime } from '../nn/runtime'
 import { checkSize, densityFor, sizeFor } from '../paint/sizes'
-import { recolourPicture } from '../recolour/apply'
-import { checkBlend, lutFor } from '../recolour/request'
 import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
+import { checkBlend, recolourBatch, type Fit, type Recolouring } from './recolour-batch'
 import { reshaperFor, type Posing } from './sitters'
 
 export interface LookRequest extends BatchRequest {
@@ -33,13 +30,8 @@ export async function paintWithLook(
     const reshape = await reshaperFor(request, runtime, observer)
     return async (original, name, own) => {
       const { photo } = await reshape({ photo: original }, name, own)
-      const painting = await applyLook(
-        photo,
-        look,
-        { ...request, size: sizeFor(request, photo, name, own) },
-        runtime,
-        own,
-      )
+      const size = sizeFor(request, photo, name, own)
+      const painting = await applyLook(photo, look, { ...request, size }, runtime, own)
       return { ...painting, density: densityFor(request, photo) }
     }
   }
@@ -47,25 +39,17 @@ export async function paintWithLook(
 }
 
 export async function recolourWithLook(
-  request: LookRequest & RecolourSettings & { lut?: string },
+  request: LookRequest & Recolouring,
   runtime: Runtime,
   observer: BatchObserver = {},
 ): Promise<Outcome[]> {
   checkBlend(request)
   const path = await findLook(request.look)
-  const { lut } = request
-  let table: Float32Array | undefined
-  const prepare = async (): Promise<Method> => {
+  const prepare = async (): Promise<Fit> => {
     const look = await readLook(path)
-    return async (photo, _, own) => {
-      const transform = await lookTransform(photo, look, runtime, own)
-      if (lut) table = await lutFor(photo, transform, request)
-      return recolourPicture(photo, transform, request, own)
-    }
+    return (photo, _, own) => lookTransform(photo, look, runtime, own)
   }
-  const outcomes = await runBatch(request, { command: 'recolour', inputs: [path], outputs: [lut] }, prepare, observer)
-  if (lut && table && 'output' in outcomes[0]) await writeCube(lut, table)
-  return outcomes
+  return recolourBatch(request, [path], prepare, observer)
 }
 
 export type LookSummary = ShippedLook & Pick<Look, 'name' | 'credit' | 'photographic'>

@@ -1,29 +1,23 @@
 /** Recolouring, from files to files. */
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import type { RecolourSettings, REGIONS, Settings } from '../../shared/parameters'
+import type { REGIONS, Settings } from '../../shared/parameters'
 import { withinArea } from '../imaging/image'
-import { writeCube } from '../media/cube'
-import { toImage, type Picture } from '../media/picture'
+import { toImage } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
 import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
-import { recolourPicture } from '../recolour/apply'
-import { checkBlend, lutFor } from '../recolour/request'
-import type { ColourTransform } from '../recolour/transform'
-import { runBatch, type BatchObserver, type BatchRequest, type Method, type Outcome } from './batch'
+import type { BatchObserver, Outcome } from './batch'
+import { checkBlend, recolourBatch, type Fit, type Recolouring } from './recolour-batch'
 import { checkMaskPair, checkUpright, noteStretch, readLabels, readReference, subjectOf } from './subjects'
 
-export interface RecolourRequest extends BatchRequest, RecolourSettings, Settings<typeof REGIONS> {
+export interface RecolourRequest extends Recolouring, Settings<typeof REGIONS> {
   style?: string
   stylized?: string
   mask?: string
   styleMask?: string
-  lut?: string
 }
-
-type Fit = (photo: Picture, path: string, observer: Observer) => Promise<ColourTransform>
 
 function checkRequest(request: RecolourRequest): void {
   const { photos, style, stylized, mask } = request
@@ -74,24 +68,10 @@ export async function recolourFiles(
   observer: BatchObserver = {},
 ): Promise<Outcome[]> {
   checkRequest(request)
-  const { style, stylized, mask, styleMask, lut } = request
-  let table: Float32Array | undefined
-  const prepare = async (): Promise<Method> => {
-    const fit = await (style === undefined
+  const { style, stylized, mask, styleMask } = request
+  const prepare = (): Promise<Fit> =>
+    style === undefined
       ? towardStylized(stylized as string, observer)
-      : towardReference(request, style, runtime, observer))
-    return async (photo, path, own) => {
-      const transform = await fit(photo, path, own)
-      if (lut) table = await lutFor(photo, transform, request)
-      return recolourPicture(photo, transform, request, own)
-    }
-  }
-  const outcomes = await runBatch(
-    request,
-    { command: 'recolour', inputs: [style, stylized, mask, styleMask], outputs: [lut] },
-    prepare,
-    observer,
-  )
-  if (lut && table && 'output' in outcomes[0]) await writeCube(lut, table)
-  return outcomes
+      : towardReference(request, style, runtime, observer)
+  return recolourBatch(request, [style, stylized, mask, styleMask], prepare, observer)
 }

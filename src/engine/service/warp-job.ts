@@ -79,10 +79,11 @@ export async function warpFiles(
   let made: { warp: Warp; size: Size } | undefined
   const prepare = async (): Promise<Method> => {
     const reshape = await towardShapes(geometry, request, runtime, observer)
+    const outputs = outputsFor(request)
     return async (photo, path, own) => {
       const { warp, frame } = await reshape(photo, path, own)
       const size = withLongSide(frame, request.size)
-      checkFormat(outputsFor(request)[photos.indexOf(path)], size)
+      checkFormat(outputs[photos.indexOf(path)], size)
       if (field !== undefined) checkFloName(field, size)
       made = { warp: unfoldedAt(warp, size), size }
       return renderWarp(photo, made.warp, size, own)

@@ -1,41 +1,16 @@
-/** `impasto learn` and `impasto looks`, and the `--look` of `paint` and `recolour`. */
-import { Option, type Command } from 'commander'
-import type { LookRequest } from '../engine/service/look-job'
+/** `impasto learn` and `impasto looks`. */
+import type { Command } from 'commander'
 import { InputError } from '../shared/errors'
 import { LEARN } from '../shared/looks'
-import { RUN, settingsFrom, type PaintSettings, type RecolourSettings, type RunSettings } from '../shared/parameters'
+import { RUN, settingsFrom } from '../shared/parameters'
 import { duration } from '../shared/titles'
 import { addParameters } from './options'
-import { reportBatch, type Report } from './report'
+import type { Report } from './report'
 import type { Terminal } from './terminal'
 
 type Flags = Record<string, unknown> & { output: string; style: string }
 
 const SETTINGS = { ...LEARN, device: RUN.device, force: RUN.force }
-
-/** A look has its exemplar built in, and knows no regions. */
-const NOT_WITH_A_LOOK = ['style', 'stylized', 'weight', 'mask', 'styleMask', 'autoRegions', 'protect']
-
-export const lookOption = (): Option =>
-  new Option('--look <look>', 'a .look file, or a name from `impasto looks`; in place of --style').conflicts(
-    NOT_WITH_A_LOOK,
-  )
-
-export async function paintByLook(
-  request: LookRequest & PaintSettings & RunSettings,
-  terminal: Terminal,
-): Promise<Report> {
-  const { paintWithLook } = await import('../engine/service/look-job')
-  return reportBatch(terminal, request.device, (runtime, observer) => paintWithLook(request, runtime, observer))
-}
-
-export async function recolourByLook(
-  request: LookRequest & RecolourSettings & RunSettings,
-  terminal: Terminal,
-): Promise<Report> {
-  const { recolourWithLook } = await import('../engine/service/look-job')
-  return reportBatch(terminal, request.device, (runtime, observer) => recolourWithLook(request, runtime, observer))
-}
 
 const INTERRUPTED = 130
 

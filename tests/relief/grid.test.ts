@@ -38,3 +38,11 @@ test('distances inside a hard-edged disc are true to a fraction of a pixel, up t
   expect(Math.max(...errors)).toBeLessThan(0.45)
   expect(boundsOf(disc)).toEqual({ left: 6, top: 5, width: 51, height: 50 })
 })
+
+test('distances stay true far from the edge, where the fronts of two shapes meet', () => {
+  const outset = (x, y) => Math.min(Math.hypot(x - 30.4, y - 40.2) - 14, Math.hypot(x - 170.7, y - 110.1) - 22)
+  const ground = field(200, 150, (x, y) => outset(x, y) > 0)
+  const wanted = field(200, 150, (x, y) => Math.min(Math.max(outset(x, y), 0), 90))
+  const errors = distanceInside(ground, 90).data.map((distance, pixel) => Math.abs(distance - wanted.data[pixel]))
+  expect(Math.max(...errors)).toBeLessThan(0.45)
+})

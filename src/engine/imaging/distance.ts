@@ -53,6 +53,27 @@ function stepToEdge({ width, height, data }: Image, x: number, y: number): [numb
   return [-step * across, -step * down]
 }
 
+/** Pixels, each with its point on the edge. It keeps its room from one wave to the next. */
+class Front {
+  /** A pixel, an x and a y in turn. */
+  entries = new Float64Array(3 * 1024)
+  length = 0
+
+  push(pixel: number, x: number, y: number): void {
+    if (this.length === this.entries.length) {
+      const full = this.entries
+      this.entries = new Float64Array(2 * full.length)
+      this.entries.set(full)
+    }
+    this.entries[this.length++] = pixel
+    this.entries[this.length++] = x
+    this.entries[this.length++] = y
+  }
+}
+
+/** Within so many pixels of the edge, a point is handed on even after a nearer one has come. Beyond, they would pile up. */
+const NEAR = 16
+
 /**
  * Each inside pixel's distance from the region's edge, up to `reach`; 0 outside. The frame is no edge. The nearest
  * point of the edge is handed inward from pixel to pixel, so the cost is that of the band within reach.
@@ -61,8 +82,7 @@ export function distanceInside(coverage: Image, reach: number): Image {
   const { width, height, data } = coverage
   const result = createImage(coverage, 1)
   const distances = result.data
-  // Entries are a pixel and the x and y of its point on the edge.
-  let front: number[] = []
+  let [front, next] = [new Front(), new Front()]
   const startRow = (y: number): void => {
     const up = y > 0 ? width : 0
     const down = y < height - 1 ? width : 0
@@ -78,9 +98,14 @@ export function distanceInside(coverage: Image, reach: number): Image {
   }
   for (let y = 0; y < height; y++) startRow(y)
 
-  const spread = (next: number[], pixel: number, edgeX: number, edgeY: number): void => {
+  const spread = (at: number): void => {
+    const pixel = front.entries[at] | 0
+    const edgeX = front.entries[at + 1]
+    const edgeY = front.entries[at + 2]
     const column = pixel % width
     const row = (pixel - column) / width
+    const own = Math.sqrt((column - edgeX) * (column - edgeX) + (row - edgeY) * (row - edgeY))
+    if (own > NEAR && own > distances[pixel] + 0.005) return
     for (let y = Math.max(0, row - 1); y <= row + 1 && y < height; y++) {
       for (let x = Math.max(0, column - 1); x <= column + 1 && x < width; x++) {
         const distance = Math.sqrt((x - edgeX) * (x - edgeX) + (y - edgeY) * (y - edgeY))
@@ -91,9 +116,9 @@ export function distanceInside(coverage: Image, reach: number): Image {
     }
   }
   while (front.length > 0) {
-    const next: number[] = []
-    for (let at = 0; at < front.length; at += 3) spread(next, front[at], front[at + 1], front[at + 2])
-    front = next
+    for (let at = 0; at < front.length; at += 3) spread(at)
+    front.length = 0
+    ;[front, next] = [next, front]
   }
   return result
 }

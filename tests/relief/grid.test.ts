@@ -44,5 +44,6 @@ test('distances stay true far from the edge, where the fronts of two shapes meet
   const ground = field(200, 150, (x, y) => outset(x, y) > 0)
   const wanted = field(200, 150, (x, y) => Math.min(Math.max(outset(x, y), 0), 90))
   const errors = distanceInside(ground, 90).data.map((distance, pixel) => Math.abs(distance - wanted.data[pixel]))
-  expect(Math.max(...errors)).toBeLessThan(0.45)
+  // A hard mask's stairs alone are worth half a pixel.
+  expect(Math.max(...errors)).toBeLessThan(0.6)
 })

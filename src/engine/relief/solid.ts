@@ -6,6 +6,7 @@ import { createRequire } from 'node:module'
 import { InputError } from '../../shared/errors'
 import type { Quality } from '../../shared/parameters'
 import { clamp, type Image, type Size } from '../imaging/image'
+import { partInside, type Vertex } from '../imaging/marching-squares'
 import { uniform } from '../imaging/random'
 import type { Mesh } from '../media/mesh'
 import { builderOf, type Builder, type Point } from './mesh-builder'
@@ -59,9 +60,8 @@ function closeRectangle(builder: Builder, levels: Image, tolerance: number): voi
 }
 
 /**
- * The cells that the footprint's edge crosses are cut by marching squares, which joins parts that touch at a corner.
- * The rest is triangulated with a spike at each corner of those cells: that makes the corners vertices, and so the
- * cells faces, of the top and of the underside alike.
+ * The cells that the footprint's edge crosses are cut by marching squares. The rest is triangulated with a spike at
+ * each corner of those cells: that makes the corners vertices, and so the cells faces, of the top and of the underside alike.
  */
 function closeFootprint(builder: Builder, levels: Image, { width, data: inset }: Image, tolerance: number): void {
   const cornersOf = (cell: number): number[] => [cell, cell + width, cell + width + 1, cell + 1]
@@ -74,17 +74,10 @@ function closeFootprint(builder: Builder, levels: Image, { width, data: inset }:
       throw new InputError('The outline is too intricate to cut out. Add a margin, or choose a smaller size.')
   }
 
-  const crossing = (on: number, off: number): Point => [
-    on,
-    off,
-    clamp(inset[on] / (inset[on] - inset[off]), 0.05, 0.95),
-  ]
+  const pointOf = ([on, off]: Vertex<number>): Point =>
+    off === undefined ? [on] : [on, off, clamp(inset[on] / (inset[on] - inset[off]), 0.05, 0.95)]
   for (const cell of crossed) {
-    const polygon = cornersOf(cell).flatMap((corner, index, all): Point[] => {
-      const next = all[(index + 1) % 4]
-      if (inset[corner] > 0) return inset[next] > 0 ? [[corner]] : [[corner], crossing(corner, next)]
-      return inset[next] > 0 ? [crossing(next, corner)] : []
-    })
+    const polygon = partInside(cornersOf(cell), (corner) => inset[corner] > 0).map(pointOf)
     const [top, underside] = [builder.top, builder.underside].map((side) => polygon.map((point) => side(...point)))
     polygon.forEach((point, index) => {
       const next = polygon[(index + 1) % polygon.length]

@@ -17,9 +17,6 @@ import { checkPieceName, writePiece, type Written } from './relief-output'
 import { about, readSelection, readSource } from './relief-sources'
 import { noteStretch } from './subjects'
 
-export { withDetail } from './relief-details'
-export { about, checkPieceName, writePiece, type Written }
-
 export interface ReliefRequest extends Omit<ShapeSettings, 'quality'>, LayersRequest, SurfaceSettings, SolidSettings {
   outline?: string
   /** A solid or a height map. */

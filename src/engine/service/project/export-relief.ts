@@ -3,7 +3,7 @@ import type { ReliefProduct } from '../../../shared/api'
 import type { ReliefScene } from '../../../shared/project'
 import { checkMapName, writeMap } from '../../media/write-map'
 import { normalMapOf } from '../../relief/tilts'
-import { checkPieceName, writePiece, type Written } from '../relief-job'
+import { checkPieceName, writePiece, type Written } from '../relief-output'
 import { inFull, reliefStages } from './relief'
 import type { Workshop } from './rendering'
 

@@ -1,7 +1,7 @@
 /** Sends units and follows them to their end. It looks rather than listens, so there is no event that it can miss. */
 import { setTimeout } from 'node:timers/promises'
 import { InputError } from '../../../shared/errors'
-import type { Reached } from '../pace'
+import type { Reached } from '../../style/pace'
 import { renamed, type Aliases } from './aliases'
 import { finishedIn, shelfOf } from './jobs'
 import { unitIdOf } from './link'

@@ -2,7 +2,7 @@
 import { cp } from 'node:fs/promises'
 import type { Farm } from '../../../shared/farm'
 import type { Observer } from '../../../shared/job'
-import type { Reached } from '../pace'
+import type { Reached } from '../../style/pace'
 import type { Crew } from '../video/crew'
 import type { Plan } from '../video/plan'
 import { unitPath, type Render, type Unit } from '../video/render'

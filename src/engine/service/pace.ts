@@ -1,1 +1,0 @@
-export { pacer, type Reached } from '../style/pace'

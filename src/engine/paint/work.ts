@@ -6,8 +6,6 @@ import type { Palette } from './palette'
 import type { Level } from './recipes'
 import type { Underpainting } from './underpainting'
 
-export type { Engine }
-
 export interface Work extends Engine {
   level: Level
   /** The size of the level before, if there is one. */

@@ -9,8 +9,6 @@ export const cellsOf = (features: Image): Float32Array[] =>
     features.data.subarray(cell * features.channels, (cell + 1) * features.channels),
   )
 
-export { largestOf }
-
 export const nearest = (cell: Float32Array, centres: readonly Float32Array[]): number =>
   largestOf(centres.map((centre) => dot(cell, centre)))
 

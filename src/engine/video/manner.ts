@@ -12,8 +12,8 @@ import { add, div, gatherRows, matmul, mean, relu, reshape, square, sub, transpo
 import { concatenate } from '../nn/plumbing'
 import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds, type Values } from '../nn/session'
-import type { Engine } from '../paint/work'
 import { rowsInput } from '../style/losses'
+import type { Engine } from '../style/objective'
 import { imageInput, imageValues, vector } from '../style/statistics'
 
 /** The weights of the features in the change of red, green and blue, feature by feature. */

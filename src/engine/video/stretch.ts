@@ -1,6 +1,6 @@
 /** Paints a short stretch of frames from the keys at its ends. Each is carried all the way, and they are blended. */
 import type { Image } from '../imaging/image'
-import type { Engine } from '../paint/work'
+import type { Engine } from '../style/objective'
 import { flowBetween } from './flow'
 import { borrowedMarks, keyBetween, paintingOf, type Key, type Reached } from './keys'
 import { glanceAt, type Motion } from './motion'

@@ -1,4 +1,5 @@
 /** The upright sides of a piece, traced where its footprint passes zero. A cross-section is one more side. */
+import { partInside } from '../../engine/imaging/marching-squares'
 import type { Field } from '../../shared/api'
 
 export interface Walls {
@@ -38,15 +39,12 @@ export function wallsOf(
 
   function addCell(left: number, top: number): void {
     const corners = CORNERS.map(([x, y]) => [left + x, top + y])
-    const on = corners.map(([x, y]) => inside(x, y) > 0)
-    for (let side = 0; side < 4; side++) {
-      if (!on[side] || on[(side + 1) % 4]) continue
-      let back = side + 1
-      while (!on[(back + 1) % 4]) back++
-      const [[ax, ay, az], [bx, by, bz]] = [
-        crossing(corners[side], corners[(side + 1) % 4]),
-        crossing(corners[(back + 1) % 4], corners[back % 4]),
-      ]
+    const polygon = partInside(corners, ([x, y]) => inside(x, y) > 0)
+    for (const [index, [on, off]] of polygon.entries()) {
+      const [nextOn, nextOff] = polygon[(index + 1) % polygon.length]
+      if (!off || !nextOff) continue
+      const [ax, ay, az] = crossing(on, off)
+      const [bx, by, bz] = crossing(nextOn, nextOff)
       positions.push(ax, ay, 0, bx, by, bz, bx, by, 0, ax, ay, 0, ax, ay, az, bx, by, bz)
       for (let vertex = 0; vertex < 6; vertex++) normals.push(ay - by, bx - ax, 0)
     }

@@ -21,6 +21,14 @@ export interface Effect {
   at(portion: Portion, content: () => Promise<Picture>): Promise<Picture>
 }
 
+/** What keeps a frame's layer in step with the rest of its shot. */
+interface InShot {
+  /** The same layer on the frame that sets the colours of the whole shot. */
+  gauge?: Setting
+  underpainting?: Underpainting
+  pan?: Place
+}
+
 export interface Setting<Kind = Layer['kind']> {
   layer: ShownLayer & { kind: Kind }
   content: Rendering
@@ -31,10 +39,8 @@ export interface Setting<Kind = Layer['kind']> {
   /** The least finish that will do. */
   floor: Stage
   workshop: Workshop
-  /** In a clip: the same layer on the frame that sets the colours of the whole shot. */
-  gauge?: Setting
-  underpainting?: Underpainting
-  pan?: Place
+  /** Only on a clip's frame. */
+  shot?: InShot
 }
 
 /** Drafts are made from one small copy of the content, since each shrinking of a large photo takes as long as a draft. */

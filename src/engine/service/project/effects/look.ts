@@ -16,8 +16,7 @@ export async function lookEffect({
   content,
   reference,
   workshop,
-  gauge,
-  pan,
+  shot: { gauge, pan } = {},
 }: Setting<'recolour' | 'paint'>): Promise<Effect> {
   const [{ results, runtime, observer }, look] = [workshop, await lookIn(reference, workshop)]
   const key = keyOf('look', layer.kind, content.key, reference.hash)

@@ -28,7 +28,7 @@ export async function painting(setting: Setting<'paint'>): Promise<Effect> {
       ...layer.settings,
       ...plan,
       subject,
-      underpainting: setting.underpainting,
+      underpainting: setting.shot?.underpainting,
       photo: scalableOf(content),
       exemplars: [{ ...exemplar, picture: await decoded(reference, workshop), weight: 1 }],
       protect: mask && imageOfMask(mask, withinArea(mask, 1_000_000)),

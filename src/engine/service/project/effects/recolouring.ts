@@ -62,8 +62,8 @@ export async function recolouring(setting: Setting<'recolour'>): Promise<Effect>
     }
     return transform
   }
-  const { key, stage, result } = await (setting.gauge
-    ? steadyTransform(setting, setting.gauge)
+  const { key, stage, result } = await (setting.shot?.gauge
+    ? steadyTransform(setting, setting.shot.gauge)
     : settle(setting, planFor, fit))
   return {
     key: keyOf(key, blend),

@@ -96,7 +96,7 @@ export async function layerPainter(take: Take, { path, frame: home, looks }: Sty
   const gauged = layers.slice(0, 1 + layers.findLastIndex((layer) => !isPainted(layer)))
   await evaluateOn(await frameOf(take, poster), poster, gauged, (setting) => {
     gauges.set(setting.layer.id, setting)
-    return { ...setting, gauge: setting }
+    return { ...setting, shot: { gauge: setting } }
   })
   const panAt = looks ? await pansOf(take) : undefined
   return async (frame, index, bring) => {
@@ -104,9 +104,7 @@ export async function layerPainter(take: Take, { path, frame: home, looks }: Sty
       const last = paintings.get(setting.layer.id)
       return {
         ...setting,
-        gauge: gauges.get(setting.layer.id),
-        underpainting: last && bring?.(last),
-        pan: panAt?.(index),
+        shot: { gauge: gauges.get(setting.layer.id), underpainting: last && bring?.(last), pan: panAt?.(index) },
       }
     })
     for (const { layer, effect } of steps) if (isPainted(layer)) paintings.set(layer.id, await effect.at(whole))

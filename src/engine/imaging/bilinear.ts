@@ -2,14 +2,7 @@
 import { clamp, type Image } from './image'
 
 /** The value `s` of the way from `data[at]` toward the one `right` after it, and `t` of the way toward those `below`. */
-export function bilinear(
-  data: ArrayLike<number>,
-  at: number,
-  right: number,
-  below: number,
-  s: number,
-  t: number,
-): number {
+export function bilinear(data: Float32Array, at: number, right: number, below: number, s: number, t: number): number {
   const upper = data[at] + s * (data[at + right] - data[at])
   const lower = data[at + below] + s * (data[at + below + right] - data[at + below])
   return upper + t * (lower - upper)

@@ -1,6 +1,5 @@
 /** Painted masks, at the sizes in which they are used. */
 import type { Coverage } from '../../shared/api'
-import { bilinear } from './bilinear'
 import { areaOf, frameOf, scaled, wholeOf, type Cutout, type Image, type Size } from './image'
 import type { LabelMap } from './labels'
 import { placements, resize } from './resample'
@@ -34,8 +33,13 @@ export function sampleCoverage(
     const row = down.cell[y] * mask.width
     const start = (part.top + y) * area.width + part.left
     const t = down.fraction[y]
-    for (let x = 0; x < cell.length; x++)
-      to[start + x] = bilinear(from, row + cell[x], right, below, fraction[x], t) + 0.5
+    for (let x = 0; x < cell.length; x++) {
+      // Written out, since `bilinear` takes twice as long once it has been given both bytes and floats.
+      const at = row + cell[x]
+      const upper = from[at] + fraction[x] * (from[at + right] - from[at])
+      const lower = from[at + below] + fraction[x] * (from[at + below + right] - from[at + below])
+      to[start + x] = upper + t * (lower - upper) + 0.5
+    }
   }
   return into
 }

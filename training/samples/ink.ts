@@ -1,7 +1,8 @@
 /** Draws a photograph in pen and ink. Each darker tone gets one more layer of hatching, at a new angle. */
+import { sample } from '../../src/engine/imaging/bilinear'
 import { createImage, scaled, type Image } from '../../src/engine/imaging/image'
 import { resize } from '../../src/engine/imaging/resample'
-import { ease, fill, fractal, mix, noise, sample, times } from './maths'
+import { ease, fill, fractal, mix, noise, times } from './maths'
 
 /** The tone at which a layer starts, and its angle. */
 const LAYERS = [
@@ -15,7 +16,8 @@ function hatching(x: number, y: number, angle: number): number {
   const along = x * Math.cos(angle) + y * Math.sin(angle)
   const across = (y * Math.cos(angle) - x * Math.sin(angle) + 9 * noise(x / 70, y / 70)) / 6.5
   const line = Math.round(across)
-  const [wobble, pressure] = [noise(along / 30, 7.3 * line), Math.sin(along / 11 + 20 * noise(along / 200, 3.7 * line))]
+  const wobble = noise(along / 30, 7.3 * line)
+  const pressure = Math.sin(along / 11 + 20 * noise(along / 200, 3.7 * line))
   return 2 * Math.abs(across - line + 0.25 * wobble) + 0.4 * pressure ** 8
 }
 

@@ -1,4 +1,5 @@
 /** Fits the warp network to examples, with the project's own gradients and Adam (Kingma and Ba 2015). */
+import { oneOf } from '../../src/engine/imaging/random'
 import { gradients } from '../../src/engine/nn/gradient'
 import { ANY, differentiable, input, node, type Tensor } from '../../src/engine/nn/graph'
 import { add, mean, mul, square, sub } from '../../src/engine/nn/ops'
@@ -20,7 +21,8 @@ const softplus = (x: Tensor): Tensor =>
 
 /** The logistic loss of the judgement, and the squared error of true matches' offsets. */
 function lossesOf(weights: Record<WeightName, Tensor>): Record<'judging' | 'placing', Tensor> {
-  const [{ logits, offsets }, truths] = [judge(slicesInput(), weights), input('truths', [ANY, 1])]
+  const { logits, offsets } = judge(slicesInput(), weights)
+  const truths = input('truths', [ANY, 1])
   return {
     judging: mean(sub(softplus(logits), mul(logits, truths))),
     placing: mean(mul(square(sub(offsets, input('offsets', [ANY, 2]))), truths)),
@@ -68,17 +70,15 @@ export async function learn(
   }
   await check(0)
   for (let step = 1; step <= steps; step++) {
-    const batch = Array.from({ length: BATCH }, () => examples[Math.floor(random() * examples.length)])
+    const batch = Array.from({ length: BATCH }, () => oneOf(examples, random))
     const found = await session.run(feedsOf(batch, weights))
     const rate = (RATE * (1 + Math.cos((Math.PI * step) / steps))) / 2
     const unbiased = Math.sqrt(1 - MEMORY ** step) / (1 - MOMENTUM ** step)
     for (const name of NAMES) {
-      const [values, first, second, gradient] = [
-        weights[name],
-        means[name],
-        squares[name],
-        found[`${name} gradient`].data,
-      ]
+      const values = weights[name]
+      const first = means[name]
+      const second = squares[name]
+      const gradient = found[`${name} gradient`].data
       for (let at = 0; at < values.length; at++) {
         first[at] += (1 - MOMENTUM) * (gradient[at] - first[at])
         second[at] += (1 - MEMORY) * (gradient[at] * gradient[at] - second[at])

@@ -1,13 +1,8 @@
 /** Lays a layer's result over what is beneath it. The window runs this as a slider moves, and the engine to export. */
 import type { Coverage } from '../../shared/api'
 import type { Mixing } from '../../shared/layers'
-import { BLENDS, type Samples } from './blend-modes'
-import { frameOf, type Size } from './image'
-
-export interface Raster extends Size {
-  channels: number
-  samples: Samples
-}
+import { BLENDS } from './blend-modes'
+import { frameOf, type Raster, type Samples } from './image'
 
 /** Weights are in 15 bits, so that the sums stay whole numbers of 32 bits. */
 const ONE = 1 << 15
@@ -36,7 +31,8 @@ export function composite(
   const { width, channels } = under
   const blended = under.samples.slice(0, part.width * channels)
   for (let y = part.top; y < part.top + part.height; y++) {
-    const [start, end] = [y * width + part.left, y * width + part.left + part.width]
+    const start = y * width + part.left
+    const end = y * width + part.left + part.width
     const [target, beneath, over] = [into, under, effect].map(({ samples }) =>
       samples.subarray(start * channels, end * channels),
     )

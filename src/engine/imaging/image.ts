@@ -12,6 +12,14 @@ export interface Image extends Size {
   data: Float32Array
 }
 
+export type Samples = Uint8Array | Uint16Array
+
+/** A picture's own whole numbers: RGB, or RGBA that is not premultiplied. */
+export interface Raster extends Size {
+  channels: number
+  samples: Samples
+}
+
 export interface Rectangle extends Size {
   left: number
   top: number
@@ -89,7 +97,8 @@ export function reflect(at: number, length: number): number {
 /** Grows an image to the right and down, by reflection. */
 export function extend(image: Image, { width, height }: Size): Image {
   if (width === image.width && height === image.height) return image
-  const [result, { channels }] = [createImage({ width, height }, image.channels), image]
+  const result = createImage({ width, height }, image.channels)
+  const { channels } = image
   for (let y = 0; y < height; y++) {
     const row = rowOf(result, y)
     row.set(rowOf(image, reflect(y, image.height)))
@@ -130,7 +139,8 @@ export function mirror(image: Image): Image {
 
 /** `image` with `change` applied to each value. */
 export function mapValues(image: Image, change: (value: number, at: number) => number): Image {
-  const [result, { data }] = [createImage(image, image.channels), image]
+  const result = createImage(image, image.channels)
+  const { data } = image
   for (let at = 0; at < data.length; at++) result.data[at] = change(data[at], at)
   return result
 }

@@ -13,6 +13,7 @@ import { resizePicture } from '../media/pipeline'
 import type { Runtime } from '../nn/runtime'
 import { initialWeights } from '../nn/unet'
 import { preparePalette } from '../paint/palette'
+import { pacer } from '../style/pace'
 import { applyLook } from './apply'
 import type { Course, Material } from './course'
 import { PAINTING } from './painting-course'
@@ -76,9 +77,11 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
   const { name, credit, photographic, seed, enough = () => false } = learning
   checkTitles(learning)
   checkPhotoCount(learning.photos.length)
-  const [course, material] = [courseFor(photographic), await gather(learning, runtime, observer)]
+  const course = courseFor(photographic)
+  const material = await gather(learning, runtime, observer)
   const { rounds: first, pupils: given } = learning.resume ?? { rounds: 0, pupils: newPupils(course, seed) }
-  const [pupils, rounds] = [given.map((pupil) => ({ ...pupil })), course.rounds[learning.quality]]
+  const pupils = given.map((pupil) => ({ ...pupil }))
+  const rounds = course.rounds[learning.quality]
   const lookOf = (stages: Look['stages']): Look => ({
     name,
     credit,
@@ -91,17 +94,16 @@ export async function learnLook(learning: Learning, runtime: Runtime, observer: 
     applyLook(photo, look, { size: withLongSide(photo, side) }, runtime, { signal: observer.signal })
 
   const beginRound = await course.prepare(material)
-  const [total, began] = [rounds * course.steps, performance.now()]
+  const total = rounds * course.steps
+  // The pace is taken over half a round at least, as a round begins with work that its steps share.
+  const reached = pacer('Learning', total, course.steps / 2, observer)
   for (let round = first; round < rounds && !enough(); round++) {
     const step = await beginRound(pupils, uniform(Math.imul(seed, 4099) + round + 1))
     let done = round * course.steps
     for (; done < (round + 1) * course.steps && !enough(); done++) {
       await step(course.rate * Math.min(1, (done + 1) / WARM_UP) * (1 - done / total))
       await checkpoint(observer)
-      // The pace is taken over half a round at least, as a round begins with work that its steps share.
-      const [taken, seconds] = [done + 1 - first * course.steps, (performance.now() - began) / 1000]
-      const secondsLeft = taken > course.steps / 2 ? (seconds * (total - done - 1)) / taken : undefined
-      observer.progress?.({ stage: 'Learning', done: (done + 1) / total, secondsLeft })
+      reached(done + 1)
     }
     if (done < (round + 1) * course.steps) break
     await learning.save?.({ rounds: round + 1, pupils: pupils.map((pupil) => ({ ...pupil })) })

@@ -1,5 +1,6 @@
 /** One stage of a painting look under `paint`'s loss, on small crops. */
 import { crop, type Image } from '../imaging/image'
+import { oneOf } from '../imaging/random'
 import { input, type Tensor } from '../nn/graph'
 import type { Moments } from '../nn/moments'
 import { add, matmul, mean, mul, reshape, square, sub, transpose } from '../nn/ops'
@@ -8,11 +9,11 @@ import { GRID } from '../nn/unet'
 import { weightOf } from '../paint/level-loss'
 import { paintingLoss } from '../paint/objective'
 import { CONTENT_LAYER, TEXTURE_LAYERS } from '../paint/recipes'
-import type { Engine } from '../paint/work'
 import { spreadDistance, total, weighted } from '../style/losses'
+import type { Engine } from '../style/objective'
 import { momentsAt, nameOf, targetMoments, tapsOf, type Tap } from '../style/statistics'
 import { channelsOf, strideOf, vgg16 } from '../style/vgg'
-import { oneOf, type Step } from './course'
+import type { Step } from './course'
 import type { Ground } from './ladder'
 import { stacked, study, type Crop, type Lesson, type Pupil } from './step'
 
@@ -71,14 +72,16 @@ function gridPattern(change: Tensor): Tensor {
 }
 
 function lessonOf(syllabus: Syllabus): Lesson {
-  const [{ count, side, depth, content, block }, taps] = [syllabus, tapsFor(syllabus)]
+  const { count, side, depth, content, block } = syllabus
+  const taps = tapsFor(syllabus)
   return {
     key: `painting ${depth} ${content > 0} ${block}`,
     count,
     side,
     async loss({ start, result, change }, layers, observer) {
       const features = await vgg16(result, TEXTURE_LAYERS.slice(0, depth), layers, observer)
-      const [ours, outputs] = [[] as Moments[], {} as Record<string, Tensor>]
+      const ours: Moments[] = []
+      const outputs: Record<string, Tensor> = {}
       for (const tap of taps) {
         const moments = remembered(momentsAt(features, tap), targetMoments(tap, 'before '), input('memory', []))
         for (const part of ['mean', 'covariance'] as const) outputs[`now ${nameOf(tap, part)}`] = moments[part]
@@ -122,7 +125,9 @@ export interface Tuition {
 
 /** Steps one stage on random crops of the sheets. */
 export function tutor(pupil: Pupil, { syllabus, targets, sheets, random }: Tuition, engine: Engine): Step {
-  const [lesson, taps, pixels] = [lessonOf(syllabus), tapsFor(syllabus), syllabus.count * syllabus.side ** 2]
+  const lesson = lessonOf(syllabus)
+  const taps = tapsFor(syllabus)
+  const pixels = syllabus.count * syllabus.side ** 2
   const names = taps.flatMap((tap) => [nameOf(tap, 'mean'), nameOf(tap, 'covariance')])
   const whitenings = taps.map((tap) => {
     const { data, shape } = targets[nameOf(tap, 'whitening')]

@@ -1,12 +1,13 @@
 /** How a photographic look is learnt: under `recolour`'s loss, on whole views (Wang 2020, eq. 4.5). */
 import { frameOf } from '../imaging/image'
+import { oneOf } from '../imaging/random'
 import { toImage } from '../media/picture'
 import type { Feeds } from '../nn/session'
 import { photographicFeeds } from '../recolour/objective'
 import { recolouringLoss } from '../recolour/programs'
 import { RECIPES } from '../recolour/recolour'
 import { matchRegions } from '../style/regions'
-import { oneOf, type Course, type Material, type Round } from './course'
+import type { Course, Material, Round } from './course'
 import { climb } from './ladder'
 import { PHOTOGRAPHIC_SIDE } from './photographic'
 import { study, type Crop, type Lesson, type Pupil } from './step'
@@ -36,7 +37,8 @@ async function drawView(
   const view = await viewOf(oneOf(material.photos, random), SIZE.width, random, CLOSEST)
   const wash = await washFor(view, material)
   const [ground] = await climb(view, wash, [{ size: SIZE, stage, gain: 1, seed: 0 }], frameOf(SIZE), material)
-  const [photo, reference] = [{ image: toImage(view) }, material.exemplar]
+  const photo = { image: toImage(view) }
+  const reference = material.exemplar
   const problem = {
     ...material,
     photo,

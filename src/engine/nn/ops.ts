@@ -71,6 +71,9 @@ export function mean(x: Tensor, axes?: readonly number[]): Tensor {
   return div(sum(x, axes), countOf(x, axes ?? allAxes(x)))
 }
 
+/** Each row of a matrix at length 1. `floor` is added to its squared length, for rows that may vanish. */
+export const unitRows = (rows: Tensor, floor = 1e-6): Tensor => div(rows, sqrt(add(sum(square(rows), [1]), floor)))
+
 /** At most one length may be `ANY`. */
 export function reshape(x: Tensor, shape: Shape): Tensor {
   const reshaped = { ...node('Reshape', [x, integers(shape)], { shape }), step: x.step }
@@ -125,7 +128,8 @@ export function replicateEnds(x: Tensor, axis: number): Tensor {
     [0, -1].map((index) => node('Gather', [of, integers([index])], { shape: of.shape.with(axis, 1) }, { axis }))
   const [first, last] = ends(x)
   return differentiable(concatenate([first, x, last], axis), [x], (gradient) => {
-    const [outer, inner] = [ends(gradient), ends(trim(gradient, axis, 1, 1))]
+    const outer = ends(gradient)
+    const inner = ends(trim(gradient, axis, 1, 1))
     return [concatenate([add(outer[0], inner[0]), trim(gradient, axis, 2, 2), add(outer[1], inner[1])], axis)]
   })
 }

@@ -3,7 +3,7 @@ import type { Observer } from '../../shared/job'
 import { luma } from '../imaging/colour'
 import { clamp, createImage, crop, extend, paste, pixelsAt, scaled, type Image } from '../imaging/image'
 import { ONE_REGION, pixelsOf, uniformLabels, UNLABELLED, type LabelMap } from '../imaging/labels'
-import { uniform } from '../imaging/random'
+import { oneOf, uniform } from '../imaging/random'
 import { copyOf, pictureOf, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { recolourPicture } from '../recolour/apply'
@@ -34,12 +34,13 @@ const POOLED_COLOURS = 40_000
 function pooled(exemplars: readonly Exemplar[]): Subject {
   const counts = exemplars.map(({ weight }) => Math.ceil(weight * POOLED_COLOURS))
   const image = createImage({ width: counts.reduce((a, b) => a + b), height: 1 })
-  const [mask, random] = [uniformLabels(image), uniform(0)]
+  const mask = uniformLabels(image)
+  const random = uniform(0)
   let start = 0
   exemplars.forEach((exemplar, index) => {
     const map = visibleLabels(exemplar.mask ?? ONE_REGION, exemplar, exemplar.image)
     const visible = pixelsOf(map)
-    const chosen = new Int32Array(counts[index]).map(() => visible[Math.floor(random() * visible.length)])
+    const chosen = new Int32Array(counts[index]).map(() => oneOf(visible, random))
     paste(image, pixelsAt(exemplar.image, chosen), start, 0)
     chosen.forEach((pixel) => (mask.labels[start++] = map.labels[pixel]))
   })
@@ -124,3 +125,6 @@ export async function exemplarAt(exemplar: Exemplar, span: number): Promise<Canv
   })
   return sampleOf({ size: grown, image: (area) => crop(grown, area) })
 }
+
+export const exemplarsAt = ({ exemplars }: Palette, span: number): Promise<Canvas[]> =>
+  Promise.all(exemplars.map((exemplar) => exemplarAt(exemplar, span)))

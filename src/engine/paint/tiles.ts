@@ -2,7 +2,8 @@
  * Paints a level too large for one pass. The descent is rehearsed on a sample of the whole picture, and every tile then
  * repeats its steps under its pulls. All tiles so undergo one and the same local operation, and cannot drift apart.
  */
-import { areaOf, createImage, crop, paste, type Image, type Rectangle } from '../imaging/image'
+import { between, grown, relativeTo, within } from '../imaging/areas'
+import { areaOf, createImage, crop, frameOf, paste, type Image, type Rectangle } from '../imaging/image'
 import { recorder, type Objective } from '../nn/lbfgs'
 import type { Feeds } from '../nn/session'
 import { imageValues, regionRows, SIDE_MULTIPLE } from '../style/statistics'
@@ -29,7 +30,9 @@ export function spans(length: number, most = TILE - 2 * MARGIN): { start: number
 /** Returns the painter of a tile. `onStep` is called after each of its passes. */
 async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onStep: () => void) => Promise<Image>> {
   const { level, start, runtime, observer } = work
-  const [{ size, steps }, pulls, { record, playback }] = [level, [] as Feeds[], recorder()]
+  const { size, steps } = level
+  const pulls: Feeds[] = []
+  const { record, playback } = recorder()
   if (steps > 0) {
     const sample = await mark(sampleOf(start), 0, 0)
     const loss = await lossOf(work, sample, size, (each) => pulls.push(each))
@@ -40,7 +43,8 @@ async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onS
   const taps = tapsFor(work, start.labels)
   return async (area, onStep) => {
     const { image, labels } = await mark(canvasOf(start, area), area.left, area.top)
-    const [rows, remaining] = [labels && regionRows(labels, taps).feeds, [...pulls]]
+    const rows = labels && regionRows(labels, taps).feeds
+    const remaining = [...pulls]
     const follow: Objective = async (data) => {
       const feeds = { ...rows, ...remaining.shift(), image: imageValues({ ...image, data }) }
       return { loss: NaN, gradient: (await runtime.run(tileProgram(taps), feeds, observer)).gradient.data }
@@ -51,22 +55,15 @@ async function rehearse(work: Work, mark: Marker): Promise<(area: Rectangle, onS
 
 /** Yields strips of the full width, from the top. */
 export async function* paintInTiles(work: Work, mark: Marker): AsyncGenerator<Image, void, void> {
-  const [{ size }, paintTile] = [work.level, await rehearse(work, mark)]
+  const { size } = work.level
+  const paintTile = await rehearse(work, mark)
   for (const rows of spans(size.height)) {
     const strip = createImage({ width: size.width, height: rows.end - rows.start })
     for (const columns of spans(size.width)) {
-      const [left, top] = [Math.max(0, columns.start - MARGIN), Math.max(0, rows.start - MARGIN)]
-      const [right, bottom] = [Math.min(size.width, columns.end + MARGIN), Math.min(size.height, rows.end + MARGIN)]
-      const core = {
-        left: columns.start - left,
-        top: rows.start - top,
-        width: columns.end - columns.start,
-        height: strip.height,
-      }
-      const tile = await paintTile({ left, top, width: right - left, height: bottom - top }, () =>
-        work.onPass(areaOf(core)),
-      )
-      paste(strip, crop(tile, core), columns.start, 0)
+      const core = between(columns.start, rows.start, columns.end, rows.end)
+      const context = within(grown(core, MARGIN), frameOf(size))
+      const tile = await paintTile(context, () => work.onPass(areaOf(core)))
+      paste(strip, crop(tile, relativeTo(core, context)), columns.start, 0)
       work.onPass(areaOf(core))
     }
     yield strip

@@ -28,6 +28,8 @@ import { toFloat } from '../nn/quantised'
 import type { Program, Runtime } from '../nn/runtime'
 import { scalarValue, type Feeds } from '../nn/session'
 import { gramDistance, meanSquared, roughness, targetFor, total, weighted } from '../style/losses'
+import { pixelObjective } from '../style/objective'
+import { pacer } from '../style/pace'
 import {
   imageInput,
   imageValues,
@@ -71,7 +73,7 @@ const coloursOf = (tilts: Tensor): Tensor =>
 const MEASURE: Program<string> = {
   key: 'normal transfer targets',
   async build(backbone, observer) {
-    const features = await vgg16(coloursOf(imageInput('tilts', 2)), VGG_LAYERS, backbone, observer)
+    const features = await vgg16(coloursOf(imageInput('image', 2)), VGG_LAYERS, backbone, observer)
     return { ...measured(features, TEXTURE_TAPS), structure: toFloat(rowsAt(features, STRUCTURE_TAP)) }
   },
 }
@@ -79,7 +81,7 @@ const MEASURE: Program<string> = {
 const LOSS: Program<'loss' | 'gradient'> = {
   key: 'normal transfer loss',
   async build(backbone, observer) {
-    const tilts = imageInput('tilts', 2)
+    const tilts = imageInput('image', 2)
     const features = await vgg16(coloursOf(tilts), VGG_LAYERS, backbone, observer)
     const held = toFloat(rowsAt(features, STRUCTURE_TAP))
     const structure = targetFor('structure', held)
@@ -108,8 +110,9 @@ async function lossOf(
 ): Promise<Objective> {
   const { feeds: rows, shares } = regionRows(labelsOf(amounts), TAPS)
   const measure = (tilts: Tilts): Promise<Feeds> =>
-    runtime.run(MEASURE, { tilts: imageValues(tilts), ...rows }, observer)
-  const [texture, { structure }] = [await measure(exemplar), await measure(own)]
+    runtime.run(MEASURE, { image: imageValues(tilts), ...rows }, observer)
+  const texture = await measure(exemplar)
+  const { structure } = await measure(own)
   const energy = (texture.structure.data as Float32Array).reduce((sum, value) => sum + value * value, 1e-6)
   const feeds = {
     ...texture,
@@ -123,10 +126,10 @@ async function lossOf(
     structure,
     'structure weight': scalarValue((kept * WEIGHTS.structure * structure.data.length) / energy),
   }
+  const everywhere = pixelObjective(LOSS, feeds, own, { runtime, observer })
   return async (data) => {
-    const { loss, gradient } = await runtime.run(LOSS, { ...feeds, tilts: imageValues({ ...own, data }) }, observer)
-    const masked = mapValues({ ...own, data: gradient.data }, (value, at) => value * amounts.data[at >> 1])
-    return { loss: loss.data[0], gradient: masked.data }
+    const { loss, gradient } = await everywhere(data)
+    return { loss, gradient: gradient.map((value, at) => value * amounts.data[at >> 1]) }
   }
 }
 
@@ -145,24 +148,21 @@ export async function refineDetail(
   observer: Observer = {},
   amounts = amountsOf(shape, layer.mask),
 ): Promise<Layers> {
-  const [direct, area] = [transferDetail(shape, layers, layer, amounts), boundsOf(amounts, Number.MIN_VALUE)]
+  const direct = transferDetail(shape, layers, layer, amounts)
+  const area = boundsOf(amounts, Number.MIN_VALUE)
   if (!area || layer.settings.strength === 0) return direct
   const [detail, shares] = [crop(direct.detail, area), crop(amounts, area)]
   const exemplar = mixInto(createImage(area, 2), layOut(shape, layer, area), shares)
   const own = emboldened(mixInto(createImage(area, 2), crop(layers.detail, area), shares), exemplar)
 
-  const began = performance.now()
+  const reached = pacer('Transferring detail', 1, 0.05, observer)
   let spent = 0
   for (const { zoom, effort } of LEVELS) {
     const size = scaled(area, zoom * Math.min(1, WORKING_SPAN / spanOf(shape)), strideOf('relu5_1'))
     const images = { own: resize(own, size), exemplar: resize(exemplar, size), amounts: resize(shares, size, 'linear') }
     const loss = await lossOf(images, 1 - layer.settings.replace, runtime, observer)
     const steps = Math.min(Math.ceil((effort * EFFORT.work) / areaOf(size)), EFFORT.mostSteps)
-    const onStep = (): void => {
-      spent += effort / steps
-      const secondsLeft = (((performance.now() - began) / 1000) * Math.max(0, 1 - spent)) / spent
-      observer.progress?.({ stage: 'Transferring detail', done: Math.min(1, spent), secondsLeft })
-    }
+    const onStep = (): void => reached((spent += effort / steps))
     const start = resize(detail, size)
     const data = await minimise(loss, start.data, { steps, firstStep: 0.005, history: 6, onStep })
     mixInto(detail, add(detail, resize(subtract({ ...start, data }, start), area)), shares)

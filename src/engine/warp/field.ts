@@ -1,7 +1,6 @@
 /** The dense field: a fine mesh of shifts, bilinear between its nodes, which is proved not to fold. */
-import type { Place } from '../../shared/warp'
 import { clamp, createImage, mapValues, rowOf, wholeOf, type Cutout, type Image, type Size } from '../imaging/image'
-import type { Surround } from '../imaging/outpaint'
+import type { Surround } from '../imaging/surround'
 import { meshOf, nodesOf, SPANS, type Spline } from './spline'
 
 export interface Warp {
@@ -54,20 +53,24 @@ export const warpOf = (spline: Spline, surround: Surround): Warp =>
 export function unfoldedAt(warp: Warp, size: Size): Warp {
   if (Math.min(size.width, size.height) > 4 * QUADS) return warp
   return easedWhile(warp, (eased) => {
-    const [pixels, rows] = [createImage(size, 2), shiftRows(eased, wholeOf(size))]
+    const pixels = createImage(size, 2)
+    const rows = shiftRows(eased, wholeOf(size))
     for (let y = 0; y < size.height; y++) rowOf(pixels, y).set(rows(y))
     return folds(pixels, size)
   })
 }
 
-/** Reads the shifts across and down at `xs`, along any row. The result is reused. */
-function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => Float32Array {
+/** The shifts across and down along each row of a cutout, in fractions of the frame. The row is reused. */
+export function shiftRows({ shifts: { width, data } }: Warp, { size, area }: Cutout): (row: number) => Float32Array {
   const [quads, stride] = [width - 1, 2 * width]
   const cellOf = (place: number): number => clamp(Math.floor(place * quads), 0, quads - 1)
+  const xs = new Float64Array(area.width).map((_, column) => (area.left + column + 0.5) / size.width)
   const cells = Int32Array.from(xs, cellOf)
   const fractions = xs.map((x, index) => x * quads - cells[index])
-  const [nodes, shifts] = [new Float64Array(stride), new Float32Array(2 * xs.length)]
-  return (y) => {
+  const nodes = new Float64Array(stride)
+  const shifts = new Float32Array(2 * xs.length)
+  return (row) => {
+    const y = (area.top + row + 0.5) / size.height
     const above = cellOf(y) * stride
     const down = y * quads - cellOf(y)
     for (let at = 0; at < stride; at++)
@@ -79,19 +82,4 @@ function shiftsAlong({ width, data }: Image, xs: Float64Array): (y: number) => F
     }
     return shifts
   }
-}
-
-/** The shifts along each row of a cutout, in fractions of the frame. The row is reused. */
-export function shiftRows({ shifts }: Warp, { size, area }: Cutout): (y: number) => Float32Array {
-  const along = shiftsAlong(
-    shifts,
-    new Float64Array(area.width).map((_, x) => (area.left + x + 0.5) / size.width),
-  )
-  return (y) => along((area.top + y + 0.5) / size.height)
-}
-
-/** The place of the photo that a place of the result shows. */
-export function sourceOf({ shifts }: Warp, { x, y }: Place): Place {
-  const [across, down] = shiftsAlong(shifts, Float64Array.of(x))(y)
-  return { x: x + across, y: y + down }
 }

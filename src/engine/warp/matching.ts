@@ -1,7 +1,7 @@
 /** What is known of how a photo's parts answer to an exemplar's. It is plain data, and depends on no setting of the fit. */
 import { distance, type Pin } from '../../shared/warp'
 import type { Size } from '../imaging/image'
-import { plainSurround, type Surround } from '../imaging/outpaint'
+import { plainSurround, type Surround } from '../imaging/surround'
 import { plainScenery, type Scenery } from './scenery'
 import { stillSpline, type Spline } from './spline'
 
@@ -42,7 +42,8 @@ const WEAKEST = 0.03
 
 /** The most trusted matches that are not crowded together, best first. */
 export function keyMatches({ matches }: Matching, count = 36): Pin[] {
-  const [chosen, sorted]: [Pin[], Match[]] = [[], matches.toSorted((a, b) => b.weight - a.weight)]
+  const chosen: Pin[] = []
+  const sorted = matches.toSorted((a, b) => b.weight - a.weight)
   for (const { onPhoto, onExemplar, weight } of sorted) {
     if (chosen.length === count || weight < WEAKEST * sorted[0].weight) break
     const crowded = chosen.some(

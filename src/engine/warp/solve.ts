@@ -1,8 +1,7 @@
 /** Bends a spline toward a set of anchors, as smoothly as it can and without folding. */
 import type { Place } from '../../shared/warp'
-import type { Evaluation } from '../nn/lbfgs'
 import { addSquare, createBanded, factorise, multiply, solveInPlace, type Banded } from '../imaging/banded'
-import { descend } from './descend'
+import { minimiseBySearch, type Evaluation } from '../nn/lbfgs'
 import { sceneryAt, type Scenery } from './scenery'
 import { CONTROLS, SIDE, SPANS, SUPPORT, supportOf, type Spline } from './spline'
 import { strainOf, type Material } from './strain'
@@ -29,20 +28,14 @@ const STRAIN = { distortion: 3e-4, outside: 0.03 }
 /** How much stiffer than the subject the background is. */
 const GROUND = 2
 
-const [ACROSS, DOWN] = [
-  [0, 1],
-  [0, SIDE],
-]
-const [THREE_ACROSS, THREE_DOWN, SQUARE] = [
-  [0, 1, 2],
-  [0, SIDE, 2 * SIDE],
-  [0, 1, SIDE, SIDE + 1],
-]
-const [SLOPE, CURVE, TWIST] = [
-  [-1, 1],
-  [1, -2, 1],
-  [1, -1, -1, 1],
-]
+const ACROSS = [0, 1]
+const DOWN = [0, SIDE]
+const THREE_ACROSS = [0, 1, 2]
+const THREE_DOWN = [0, SIDE, 2 * SIDE]
+const SQUARE = [0, 1, SIDE, SIDE + 1]
+const SLOPE = [-1, 1]
+const CURVE = [1, -2, 1]
+const TWIST = [1, -1, -1, 1]
 
 /** The loss `x' matrix x - 2 load' x + rest`. Shifts across and shifts down have a matrix each. */
 interface Quadratic {
@@ -54,11 +47,9 @@ interface Quadratic {
 const copyOf = (matrix: Banded): Banded => ({ ...matrix, entries: matrix.entries.slice() })
 
 function pullOf(anchors: readonly Anchor[]): Quadratic {
-  const [matrix, load, taps] = [
-    createBanded(CONTROLS, SUPPORT[15]),
-    new Float64Array(2 * CONTROLS),
-    new Float64Array(16),
-  ]
+  const matrix = createBanded(CONTROLS, SUPPORT[15])
+  const load = new Float64Array(2 * CONTROLS)
+  const taps = new Float64Array(16)
   let rest = 0
   for (const { at, shows, weight } of anchors) {
     const first = supportOf(at, taps)
@@ -134,5 +125,5 @@ export function bend(start: Spline, anchors: readonly Anchor[], bending: Bending
   }
   const precondition = (gradient: Spline): void =>
     factors.forEach((factor, axis) => solveInPlace(factor, planeOf(gradient, axis)))
-  return descend(objective, precondition, start, bending.steps)
+  return minimiseBySearch(objective, precondition, start, bending.steps)
 }

@@ -1,5 +1,16 @@
 /** Rectangles that may reach past a picture's edge, and what they show there. */
-import { clamp, reflect, rowOf, type Image, type Rectangle, type Size } from '../imaging/image'
+import {
+  clamp,
+  createImage,
+  crop,
+  frameOf,
+  paste,
+  reflect,
+  rowOf,
+  type Image,
+  type Rectangle,
+  type Size,
+} from './image'
 
 export function between(left: number, top: number, right: number, bottom: number): Rectangle {
   return { left, top, width: right - left, height: bottom - top }
@@ -7,10 +18,8 @@ export function between(left: number, top: number, right: number, bottom: number
 
 /** `area` with a margin all round, and further out to the nearest lines of a grid. */
 export function grown({ left, top, width, height }: Rectangle, margin: number, grid = 1): Rectangle {
-  const [before, after] = [
-    (at: number): number => Math.floor((at - margin) / grid),
-    (at: number): number => Math.ceil((at + margin) / grid),
-  ]
+  const before = (at: number): number => Math.floor((at - margin) / grid)
+  const after = (at: number): number => Math.ceil((at + margin) / grid)
   return between(grid * before(left), grid * before(top), grid * after(left + width), grid * after(top + height))
 }
 
@@ -33,9 +42,19 @@ export function rescaled({ left, top, width, height }: Rectangle, from: Size, to
   return grown({ left: left * x, top: top * y, width: width * x, height: height * y }, 0)
 }
 
+/** `area` of an image, with zeros where it passes the frame. */
+export function windowOf(image: Image, area: Rectangle): Image {
+  const shown = within(area, frameOf(image))
+  const { left, top } = relativeTo(shown, area)
+  const result = createImage(area, image.channels)
+  paste(result, crop(image, shown), left, top)
+  return result
+}
+
 /** Fills all of `image` that is outside `known` with its reflections. In place. */
 export function reflectOutward(image: Image, known: Rectangle): void {
-  const [{ width, height, channels }, { left, top }] = [image, known]
+  const { width, height, channels } = image
+  const { left, top } = known
   const outside = (length: number, first: number, count: number): [to: number, from: number][] =>
     Array.from({ length: length - count }, (_, index) => {
       const at = index < first ? index : index + count

@@ -1,11 +1,14 @@
 /** Builds the command line and the engine, which run in plain Node. As CommonJS they start a tenth of a second sooner. */
 import { defineConfig } from 'vite'
+import manifest from './package.json' with { type: 'json' }
 
 export default defineConfig({
-  ssr: { noExternal: ['birpc', 'env-paths', 'open', 'pbf'] },
+  // A user's install has only the dependencies. Any other package is bundled, with all that it needs.
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: true,
     target: 'node20',
+    license: { fileName: 'licences.md' },
     rolldownOptions: {
       input: {
         cli: 'src/cli/main.ts',

@@ -1,13 +1,18 @@
 /** The page's menus as native ones, with the entries that each system expects. */
-import { Menu as NativeMenu, type MenuItem, type MenuItemConstructorOptions as Item } from 'electron'
+import { Menu as NativeMenu, shell, type MenuItem, type MenuItemConstructorOptions as Item } from 'electron'
 import type { Menu, MenuEntry } from '../shared/bridge'
+import { NOTICES } from './places'
 
 const isMac = process.platform === 'darwin'
+
+const opening = (label: string, path?: string): Item[] =>
+  path ? [{ label, click: () => void shell.openPath(path) }] : []
 
 const EXTRAS: Record<string, Item[]> = {
   File: [{ role: isMac ? 'close' : 'quit' }],
   Edit: [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
   View: [{ role: 'togglefullscreen' }],
+  Help: [...opening('Third-party notices', NOTICES), ...(isMac ? [] : [{ role: 'about' } as const])],
 }
 
 export function showMenus(menus: Menu[], run: (command: string) => void): void {

@@ -8,13 +8,16 @@ import { showMenus } from './menu'
 export interface Page {
   /** Brings the window forward, with files that the system has handed over. */
   open(files: string[]): void
+  /** Rejects if the page cannot be shown. */
+  failure: Promise<never>
 }
 
 export function connectPage(window: BrowserWindow, studio: Studio): Page {
   const { webContents } = window
-  // These hear this window alone, and it has no frames and cannot navigate.
+  // These hear this window alone, and it has no frames and cannot leave the studio.
   const { ipc } = webContents
-  let [listening, waiting] = [false, [] as string[]]
+  let [listening, hasStarted] = [false, false]
+  const waiting: string[] = []
   const send = (order: Order): void => webContents.send('order', order)
   const handOver = (): void => {
     if (listening && waiting.length > 0) send({ open: waiting.splice(0) })
@@ -38,7 +41,7 @@ export function connectPage(window: BrowserWindow, studio: Studio): Page {
     if (path) app.addRecentDocument(path)
   })
   ipc.on('listening', () => {
-    listening = true
+    listening = hasStarted = true
     handOver()
   })
   ipc.on('close', () => {
@@ -53,16 +56,34 @@ export function connectPage(window: BrowserWindow, studio: Studio): Page {
     send({ closing: true })
   })
   window.on('unresponsive', () => (listening = false))
-  window.on('responsive', () => (listening = true))
-  webContents.on('render-process-gone', () => {
-    listening = false
-    if (!window.isDestroyed()) webContents.reload()
+  window.on('responsive', () => {
+    listening = hasStarted
+    handOver()
+  })
+  webContents.on('did-navigate', () => (listening = hasStarted = false))
+
+  const failure = new Promise<never>((_, fail) => {
+    const giveUp = (why: string): void => {
+      if (!window.isDestroyed())
+        fail(new Error(`The window cannot show the studio (${why}). Unsaved work will be offered at the next start.`))
+    }
+    webContents.on('render-process-gone', (_, { reason }) => {
+      // One that dies while it starts would do so for ever.
+      if (!hasStarted) return giveUp(reason)
+      listening = hasStarted = false
+      // Chromium is still clearing up after the old process.
+      setImmediate(() => window.isDestroyed() || webContents.reload())
+    })
+    // The message would show the address, and so the token. A load that the user cut short is no fault.
+    window.loadURL(studio.address).catch(({ code }: { code: string }) => code === 'ERR_ABORTED' || giveUp(code))
   })
 
   return {
+    failure,
     open(files) {
+      if (window.isDestroyed()) return
       studio.grant('read', files)
-      waiting = [...waiting, ...files]
+      waiting.push(...files)
       handOver()
       if (window.isMinimized()) window.restore()
       window.focus()

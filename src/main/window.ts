@@ -1,47 +1,42 @@
 /** A locked-down window, where the user last left it. */
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { app, BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron'
+import { BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron'
+import icon from '../../packaging/icon.png?asset'
+import { recall, remember } from './habits'
 
-interface Placement {
-  bounds: Rectangle
-  maximized: boolean
-}
-
-const placementPath = (): string => join(app.getPath('userData'), 'window.json')
-
-/** Undefined at the first start, or if the screen that it was on has gone. */
-function lastPlacement(): Placement | undefined {
-  try {
-    const placement = JSON.parse(readFileSync(placementPath(), 'utf8')) as Placement
-    const [{ x, y, width }, area] = [placement.bounds, screen.getDisplayMatching(placement.bounds).workArea]
-    const isInReach =
-      x + width > area.x + 100 && x < area.x + area.width - 100 && y > area.y - 20 && y < area.y + area.height - 100
-    return isInReach ? placement : undefined
-  } catch {
-    return undefined
-  }
+/** It is not if the screen that it was on has gone. */
+function isInReach(bounds: Rectangle): boolean {
+  const [{ x, y, width }, area] = [bounds, screen.getDisplayMatching(bounds).workArea]
+  return x + width > area.x + 100 && x < area.x + area.width - 100 && y > area.y - 20 && y < area.y + area.height - 100
 }
 
 export function createWindow(preload: string): BrowserWindow {
   nativeTheme.themeSource = 'dark'
-  const placement = lastPlacement()
+  const [last, { width, height }] = [recall('window'), screen.getPrimaryDisplay().workAreaSize]
   const window = new BrowserWindow({
-    ...(placement?.bounds ?? { width: 1440, height: 900 }),
+    ...(last?.bounds && isInReach(last.bounds)
+      ? last.bounds
+      : { width: Math.min(1440, width), height: Math.min(900, height) }),
     minWidth: 1024,
     minHeight: 640,
     title: 'Impasto',
+    icon,
     backgroundColor: '#181818',
-    webPreferences: { preload, contextIsolation: true, sandbox: true, nodeIntegration: false, spellcheck: false },
+    webPreferences: {
+      preload,
+      contextIsolation: true,
+      sandbox: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      // In memory. Each launch has an address of its own, so a cache on disk would only grow.
+      partition: 'studio',
+    },
   })
-  if (placement?.maximized) window.maximize()
-  window.on('close', () => {
-    const now: Placement = { bounds: window.getNormalBounds(), maximized: window.isMaximized() }
-    writeFileSync(placementPath(), JSON.stringify(now))
-  })
+  if (last?.maximized) window.maximize()
+  window.on('close', () => remember('window', { bounds: window.getNormalBounds(), maximized: window.isMaximized() }))
 
   const { webContents } = window
-  webContents.on('will-navigate', (event) => event.preventDefault())
+  // The page's reloading itself counts as a navigation.
+  webContents.on('will-navigate', (event) => event.url === webContents.getURL() || event.preventDefault())
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   webContents.session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false))
   return window

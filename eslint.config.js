@@ -47,14 +47,14 @@ export default defineConfig(
     rules: { 'no-undef': 'off', ...RETURN_TYPES },
   },
   {
-    files: ['{src,bench,training}/**/*.ts'],
+    files: ['{src,bench,training,packaging}/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: RETURN_TYPES,
   },
   {
-    files: ['bin/*.cjs'],
-    languageOptions: { sourceType: 'commonjs' },
+    files: ['{bin,packaging}/*.cjs'],
+    languageOptions: { sourceType: 'commonjs', globals: { process: 'readonly' } },
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   engineLayers,

@@ -10,9 +10,9 @@ const { execSync } = require('node:child_process')
 const { existsSync, mkdirSync, realpathSync, unlinkSync } = require('node:fs')
 const { basename, join } = require('node:path')
 
-const { npm_config_global: global, npm_config_global_prefix: prefix, npm_package_name: name } = process.env
+const { npm_config_global: isGlobal, npm_config_global_prefix: prefix, npm_package_name: name } = process.env
 
-if (global === 'true') {
+if (isGlobal === 'true') {
   if (!existsSync('node_modules'))
     execSync('npm ci --global=false --prefix=. --include=dev --ignore-scripts', { stdio: 'inherit' })
 

@@ -17,8 +17,8 @@ jobs:
       # The test then fails, and does not skip, if the binary is missing.
       IMPASTO_TEST_ELECTRON: '1'
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm

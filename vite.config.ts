@@ -2,9 +2,6 @@
 import { defineConfig } from 'vite'
 import manifest from './package.json' with { type: 'json' }
 
-/** ONNX Runtime would otherwise keep an identifier for the computer, and report its use to Microsoft. */
-const NO_TELEMETRY = "process.env.ORT_DISABLE_TELEMETRY = '1'"
-
 export default defineConfig({
   // A user's install has only the dependencies. Any other package is bundled, with all that it needs.
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
@@ -23,7 +20,6 @@ export default defineConfig({
       },
       output: {
         format: 'cjs',
-        intro: ({ isEntry }) => (isEntry ? NO_TELEMETRY : ''),
         topLevelVar: false,
         dynamicImportInCjs: false,
         entryFileNames: '[name].cjs',

@@ -15,9 +15,9 @@ import { exemplarAt } from '../src/engine/paint/palette'
 import { spanOf, TEXTURE_LAYERS } from '../src/engine/paint/recipes'
 import { textureTargets } from '../src/engine/paint/texture'
 import { readMaskImage, readReference } from '../src/engine/service/subjects'
-import { targetFor, textureDistance, total } from '../src/engine/style/losses'
+import { total } from '../src/engine/style/losses'
 import type { Engine } from '../src/engine/style/objective'
-import { imageInput, imageValues, momentsAt, nameOf, tapsOf, targetMoments } from '../src/engine/style/statistics'
+import { imageInput, imageValues, momentsAt, tapsOf, textureTerm } from '../src/engine/style/statistics'
 import { vgg16 } from '../src/engine/style/vgg'
 import { carry } from '../src/engine/video/carry'
 import { flowBetween, follow, staysInFrame } from '../src/engine/video/flow'
@@ -90,13 +90,7 @@ const DISTANCE: Program<'distance'> = {
   key: 'style distance',
   async build(backbone) {
     const features = await vgg16(imageInput(), TEXTURE_LAYERS, backbone)
-    const terms = TAPS.map((tap) => {
-      const ours = momentsAt(features, tap)
-      return mul(
-        textureDistance(ours, targetMoments(tap), targetFor(nameOf(tap, 'whitening'), ours.covariance)),
-        weightOf(tap),
-      )
-    })
+    const terms = TAPS.map((tap) => mul(textureTerm(tap, momentsAt(features, tap)), weightOf(tap)))
     return { distance: total(terms) }
   },
 }

@@ -27,11 +27,17 @@ export const scalarValue = (value: number): Values => ({ data: Float32Array.of(v
 /** Errors reach the caller as exceptions, so the runtime's own log stays silent. */
 const FATAL_ONLY = 4
 
+export function loadOnnxRuntime(): Promise<typeof import('onnxruntime-node')> {
+  // It would otherwise keep an identifier for the computer, and report its use to Microsoft.
+  process.env.ORT_DISABLE_TELEMETRY = '1'
+  return import('onnxruntime-node')
+}
+
 export async function openSession<Name extends string>(
   outputs: Record<Name, Tensor>,
   { provider, rewrite }: Backend = { provider: 'cpu', rewrite: true },
 ): Promise<Session<Name>> {
-  const ort = await import('onnxruntime-node')
+  const ort = await loadOnnxRuntime()
   ort.env.logLevel = 'fatal'
   const model = toOnnx(outputs)
   const names = [...model.inputs.keys()]

@@ -5,6 +5,7 @@ import type { Observer } from '../../shared/job'
 import { cacheFolder } from '../nn/cache'
 import { quickest, surveyDevices, type Trial } from '../nn/devices'
 import { loadParts, modelState, type ModelState } from '../nn/model-store'
+import { loadOnnxRuntime } from '../nn/session'
 
 export function modelStates(): Promise<ModelState[]> {
   return Promise.all(Object.values(manifest).map(modelState))
@@ -23,7 +24,7 @@ export interface Diagnosis {
 }
 
 export async function diagnose(): Promise<Diagnosis> {
-  const [{ default: sharp }, { env }] = await Promise.all([import('sharp'), import('onnxruntime-node')])
+  const [{ default: sharp }, { env }] = await Promise.all([import('sharp'), loadOnnxRuntime()])
   const versions = { node: process.versions.node, onnxruntime: env.versions.common, libvips: sharp.versions.vips }
   const devices = await surveyDevices()
   return { versions, cache: cacheFolder(), devices, chosen: quickest(devices).name, models: await modelStates() }

@@ -11,9 +11,9 @@ import { weightOf } from '../paint/level-loss'
 import { TEXTURE_LAYERS } from '../paint/recipes'
 import { textureTargets } from '../paint/texture'
 import { spans } from '../paint/tiles'
-import { meanSquared, targetFor, textureDistance, total } from '../style/losses'
-import type { Engine } from '../style/objective'
-import { imageInput, imageValues, momentsAt, nameOf, tapsOf, targetMoments } from '../style/statistics'
+import { meanSquared, targetFor, total } from '../style/losses'
+import { pixelObjective, type Engine } from '../style/objective'
+import { imageInput, imageValues, momentsAt, tapsOf, textureTerm } from '../style/statistics'
 import { vgg16 } from '../style/vgg'
 import { carry } from './carry'
 import { motionBetween, type Glance, type Motion } from './motion'
@@ -42,11 +42,7 @@ const LOSS: Program<'loss' | 'gradient'> = {
   async build(backbone, observer) {
     const image = imageInput()
     const features = await vgg16(image, [COHERENT_LAYER], backbone, observer)
-    const sharpness = TAPS.map((tap) => {
-      const ours = momentsAt(features, tap)
-      const distance = textureDistance(ours, targetMoments(tap), targetFor(nameOf(tap, 'whitening'), ours.covariance))
-      return mul(distance, weightOf(tap))
-    })
+    const sharpness = TAPS.map((tap) => mul(textureTerm(tap, momentsAt(features, tap)), weightOf(tap)))
     const held = toFloat(features[COHERENT_LAYER])
     const coherence = [
       mul(meanSquared(image, targetFor('colours', image)), WEIGHTS.colours),
@@ -58,27 +54,13 @@ const LOSS: Program<'loss' | 'gradient'> = {
 }
 
 async function polishBand(coherent: Image, stylised: Image, engine: Engine): Promise<Image> {
-  const [{ runtime, observer }, [start, model]] = [
-    engine,
-    [coherent, stylised].map((image) => extend(image, paddedSize(image))),
-  ]
+  const [start, model] = [coherent, stylised].map((image) => extend(image, paddedSize(image)))
   const feeds = {
     ...(await textureTargets([{ image: model }], [1], TAPS, engine)),
-    ...(await runtime.run(FEATURES, { image: imageValues(start) }, observer)),
+    ...(await engine.runtime.run(FEATURES, { image: imageValues(start) }, engine.observer)),
     colours: imageValues(start),
   }
-  const data = await minimise(
-    async (x) => {
-      const { loss, gradient } = await runtime.run(
-        LOSS,
-        { ...feeds, image: imageValues({ ...start, data: x }) },
-        observer,
-      )
-      return { loss: loss.data[0], gradient: gradient.data }
-    },
-    start.data,
-    DESCENT,
-  )
+  const data = await minimise(pixelObjective(LOSS, feeds, start, engine), start.data, DESCENT)
   return crop(add(start, subtract({ ...start, data }, start), RELAXATION), frameOf(coherent))
 }
 

@@ -102,9 +102,24 @@ export type Jpeg = Uint8Array
 export interface Work {
   project: Project
   path?: string
+  /** The checksum of the file at `path`, as it was last opened or saved from here. */
+  stamp?: string
   unsaved: boolean
   /** Linked sources that are gone or changed. */
   missing: string[]
+}
+
+export interface Saving {
+  /** The stamp of the file that is to be replaced. Any other is left as it is. Without one, the user has chosen to replace it. */
+  over?: string
+  /** Masks by their ids, for when the engine has had no room to keep them. */
+  masks?: Record<string, Coverage>
+}
+
+export interface Saved {
+  stamp: string
+  /** The name of a clip that was to be packed, and is linked instead. */
+  linked?: string
 }
 
 export interface Recovery {
@@ -120,6 +135,8 @@ export interface Welcome {
   opening?: string
   recent: string[]
   recoverable: Recovery[]
+  /** What went wrong while there was no window to tell. */
+  mishaps: string[]
 }
 
 export type Access = 'read' | 'write' | 'folder'
@@ -167,9 +184,11 @@ export interface FileCalls {
   findSources(sources: Sources, beside: string): Promise<Sources>
 
   openProject(path: string): Promise<Work>
-  /** Returns the name of a clip that was to be packed, and is linked instead. */
-  saveProject(path: string, project: Project): Promise<string | undefined>
+  /** Undefined if the file has been changed by something else, and so was not replaced. */
+  saveProject(path: string, project: Project, saving?: Saving): Promise<Saved | undefined>
   autosave(work: Work): Promise<void>
+  /** Says which masks, by id, and which sources, by hash, are still needed. */
+  tidy(masks: string[], sources: string[]): Promise<void>
   recover(id: string): Promise<Work>
   discardRecovery(id: string): Promise<void>
 
@@ -271,3 +290,5 @@ export type EngineCalls = FileCalls & JobCalls
 
 /** The code with which the engine closes a window's socket when another window takes its place. */
 export const REPLACED = 4000
+/** Ends the address of a window that has lost its socket. Such a one takes no other's place. */
+export const REDIAL = '?again'

@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { CLIP } from './clips'
 import { BLEND_MODES, clipSources, MOST_LAYERS, MOST_PINS, reliefSources, sourcesInUse, sourcesOf } from './layers'
+import { MAX_MEGAPIXELS } from './limits'
 import { PAINT, PAINT_LAYER, RECOLOUR, settingsFrom, type Parameters, type Settings } from './parameters'
 import { RELIEF_DESIGN, RELIEF_LAYER, RELIEF_READING } from './relief'
 import { WARP_LAYER } from './warp'
@@ -15,17 +16,19 @@ export const settingsSchema = <Declared extends Parameters>(declared: Declared):
   z.looseObject({}).transform((given) => settingsFrom(declared, given))
 
 /** A picture, mesh, look or clip. One without a `path` was pasted or packed, and travels inside the project. */
-export const Source = z.object({
-  name: Name,
-  /** SHA-256 of the file, or of a folder's frames one after another. */
-  hash: z.hex().length(64),
-  /** A mesh or a clip has 1 for both, and a look those of its thumbnail. */
-  width: Side,
-  height: Side,
-  path: z.string().optional(),
-  /** Set for a folder of frames. */
-  folder: z.literal(true).optional(),
-})
+export const Source = z
+  .object({
+    name: Name,
+    /** SHA-256 of the file, or of a folder's frames one after another. */
+    hash: z.hex().length(64),
+    /** A mesh or a clip has 1 for both, and a look those of its thumbnail. */
+    width: Side,
+    height: Side,
+    path: z.string().optional(),
+    /** Set for a folder of frames. */
+    folder: z.literal(true).optional(),
+  })
+  .refine(({ width, height }) => width * height <= 1e6 * MAX_MEGAPIXELS)
 
 /** A part of the photo that takes its look from the part of the reference with the same label. */
 const Region = z.object({

@@ -1,17 +1,9 @@
 /** The bytes of a file or of a folder of frames, which may be too many to hold. */
-import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { InputError } from '../../shared/errors'
 import { VIDEO } from '../../shared/video'
+import { hashOfFiles } from './checksum'
 import { indexClip, type FrameFolder } from './clip'
-import { reasonFor } from './files'
-
-const PIECE_BYTES = 2 ** 20
-
-function refuse(path: string, error: unknown): never {
-  throw error instanceof InputError ? error : new InputError(`Cannot read ${path}: ${reasonFor(error)}.`)
-}
+import { cannotRead } from './files'
 
 async function filesAt(path: string): Promise<string[]> {
   const found = await stat(path)
@@ -21,22 +13,18 @@ async function filesAt(path: string): Promise<string[]> {
   return [path]
 }
 
-/** SHA-256. */
-export async function checksumOf(path: string): Promise<string> {
-  const hash = createHash('sha256')
+async function summed(path: string, sum: (files: string[]) => Promise<string>): Promise<string> {
   try {
-    for (const file of await filesAt(path))
-      for await (const piece of createReadStream(file, { highWaterMark: PIECE_BYTES })) hash.update(piece as Buffer)
+    return await sum(await filesAt(path))
   } catch (error) {
-    refuse(path, error)
+    throw cannotRead(path, error)
   }
-  return hash.digest('hex')
 }
 
+export const checksumOf = (path: string): Promise<string> => summed(path, hashOfFiles)
+
 /** Quick to find, and changes whenever the checksum may have. */
-export async function stampOf(path: string): Promise<string> {
+export function stampOf(path: string): Promise<string> {
   const stamp = (file: string): Promise<string> => stat(file).then(({ size, mtimeMs }) => `${file} ${size} ${mtimeMs}`)
-  return filesAt(path)
-    .then(async (files) => (await Promise.all(files.map(stamp))).join())
-    .catch((error: unknown) => refuse(path, error))
+  return summed(path, async (files) => (await Promise.all(files.map(stamp))).join())
 }

@@ -1,12 +1,11 @@
 /** What is known of a clip or a folder of frames, as plain data. A clip is decoded once to find it, so no frame is guessed at. */
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { isPictureName } from '../../shared/pictures'
 import type { Size } from '../imaging/image'
 import { asFile, ffmpeg, FfmpegFailure } from './ffmpeg'
-import { readInput, reasonFor } from './files'
+import { cannotRead, readInput } from './files'
 import { measurePicture } from './read-picture'
 
 /** Its size is as it is shown: upright, in square pixels. */
@@ -51,16 +50,18 @@ export const opening = (path: string): string[] => [
   asFile(path),
 ]
 
+// A file's name and its tags are in the log too, so each pattern holds from the start of a line.
 const SHOWN = String.raw`^\[Parsed_showinfo_0 @ \w+\] \[info\] `
 const LINES = {
   timeBase: new RegExp(String.raw`${SHOWN}config in time_base: (\d+)/(\d+)`),
   frame: new RegExp(String.raw`${SHOWN}n: *\d+ pts: *(-?\d+) .* sar:(\d+)/(\d+) s:(\d+)x(\d+) i:(\w) iskey:(\d)`),
-  tags: /color_space:(\S+) color_primaries:(\S+) color_trc:(\S+)/,
+  tags: new RegExp(String.raw`${SHOWN}.*color_space:([\w-]+) color_primaries:([\w-]+) color_trc:([\w-]+)`),
   sound: /^\[info\] {3}Stream #0:(\d+)\S*: Audio: (?!none)(\w+)/,
   /** "x264 - core " and digits, in hexadecimal. */
   x264: /User Data=78323634202d20636f726520((?:3\d)+)/,
   cutOff:
-    /\[(?:error|warning)\] .*(?:partial file|ended prematurely|moov atom not found|corrupt input packet|Packet corrupt)/,
+    /^(?:\[[^\]]+ @ \w+\] )*\[(?:error|warning)\] .*(?:partial file|ended prematurely|moov atom not found|corrupt input packet|Packet corrupt)/,
+  noPicture: /^(?:\[[^\]]+ @ \w+\] )*\[(?:error|fatal)\] Stream map .* matches no streams/,
 }
 
 /** The same time twice, or one that goes back, would lose a frame. */
@@ -109,7 +110,7 @@ async function indexFootage(path: string, least: number, most: number, observer:
   const onLine = (line: string): void => {
     takeLine(clip, line)
     isCutOff ||= LINES.cutOff.test(line)
-    hasPicture &&= !line.includes('matches no streams')
+    hasPicture &&= !LINES.noPicture.test(line)
   }
   const decoding = [
     '-copyts',
@@ -123,12 +124,14 @@ async function indexFootage(path: string, least: number, most: number, observer:
   ]
   const limit = most < Infinity ? ['-frames:v', most] : []
   observer.progress?.({ stage: 'Reading the clip', done: 0 })
-  const failure = await ffmpeg(
-    [...decoding, '-fps_mode', 'passthrough', ...limit, '-f', 'null', '-'],
-    observer,
-    onLine,
-  ).ended.catch((error: unknown) => (error instanceof FfmpegFailure ? error : Promise.reject(error as Error)))
-  const refusal = (reason: string): InputError => new InputError(`Cannot read ${path}: ${reason}.`, { cause: failure })
+  // A line for each frame goes down a pipe, which breaks if this process is killed. Else ffmpeg would read on to the end.
+  const lifeline = ['-c:v', 'wrapped_avframe', '-f', 'framecrc', 'pipe:1']
+  const running = ffmpeg([...decoding, '-fps_mode', 'passthrough', ...limit, ...lifeline], observer, onLine)
+  running.output.resume()
+  const failure = await running.ended.catch((error: unknown) =>
+    error instanceof FfmpegFailure ? error : Promise.reject(error as Error),
+  )
+  const refusal = (reason: string): Error => cannotRead(path, reason, failure)
   if (isCutOff && clip.stamps.length < least)
     throw refusal(
       `it is cut off or damaged${clip.stamps.length > 1 ? `, and only its frames 0-${clip.stamps.length - 2} can be read` : ''}`,
@@ -145,7 +148,7 @@ const FOLDER_TIMESCALE = 120_000
 
 async function indexFolder(path: string, rate: number): Promise<FrameFolder> {
   const names = (await readdir(path)).filter((name) => isPictureName(name) && !name.startsWith('.'))
-  if (names.length === 0) throw new InputError(`Cannot read ${path}: the folder has no pictures.`)
+  if (names.length === 0) throw cannotRead(path, 'the folder has no pictures')
   const files = names.sort(new Intl.Collator('en', { numeric: true }).compare).map((name) => join(path, name))
   const { width, height } = await measurePicture(files[0], await readInput(files[0]))
   const interval = Math.round(FOLDER_TIMESCALE / rate)
@@ -159,7 +162,7 @@ export async function indexClip(
   observer: Observer = {},
 ): Promise<Clip> {
   const found = await stat(path).catch((error: unknown) => {
-    throw new InputError(`Cannot read ${path}: ${reasonFor(error)}.`)
+    throw cannotRead(path, error)
   })
   return found.isDirectory() ? indexFolder(path, rate) : indexFootage(path, least, most, observer)
 }

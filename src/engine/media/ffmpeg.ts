@@ -5,6 +5,7 @@ import { createRequire } from 'node:module'
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable, Writable } from 'node:stream'
+import { reasonFor } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { threadLimit } from '../nn/threads'
 import { unlessCancelled } from './cancellation'
@@ -38,6 +39,17 @@ export interface Running {
 }
 
 const KEPT_ERRORS = 3
+/** How ffmpeg words the faults of a disk. */
+const DISK_FAULTS = Object.entries({
+  ENOSPC: 'No space left on device',
+  EDQUOT: 'quota exceeded',
+  EFBIG: 'File too large',
+  EROFS: 'Read-only file system',
+})
+/** What it exits with when it has caught a signal. */
+const INTERRUPTED = 255
+const STOPPED =
+  'ffmpeg stopped unexpectedly, perhaps for want of memory. Try again: a render goes on from where it was.'
 
 /** ffmpeg takes a limit for its filters, for each input, and for the output, which is the last argument. */
 function withinThreads(args: string[], threads = threadLimit()): string[] {
@@ -56,9 +68,11 @@ export function ffmpeg(
   const quiet = ['-hide_banner', '-nostats', '-nostdin', '-loglevel', `repeat+level+${onLine ? 'info' : 'error'}`]
   const child = spawn(ffmpegPath(), [...quiet, ...withinThreads(args.map(String))], { windowsHide: true })
   const errors: string[] = []
+  let diskFault: string | undefined
   createInterface(child.stderr).on('line', (line) => {
     const [, error] = /\[(?:error|fatal)\] (.*)/.exec(line) ?? []
     if (error && errors.length < KEPT_ERRORS) errors.push(error.trim())
+    diskFault ??= DISK_FAULTS.find(([, words]) => error?.endsWith(words))?.[0]
     onLine?.(line)
   })
   // A closed pipe means that it has failed, and that is reported by `ended`.
@@ -67,11 +81,13 @@ export function ffmpeg(
   const closed = new Promise<object>((done, fail) => {
     const missing = `Clips need ffmpeg, and ${ffmpegPath()} cannot be run. Install ffmpeg 5.1 or later, or set FFMPEG_BIN to it.`
     child.on('error', (cause) => fail(new Error(missing, { cause })))
-    child.on('close', (code) => {
+    child.on('close', (code, signal) => {
+      if (signal === 'SIGXFSZ') diskFault = 'EFBIG'
       // Version 5 ends well even if the end of a file could not be written.
-      if (errors.some((error) => error.includes('No space left'))) fail(new FfmpegFailure('the disk is full'))
+      if (diskFault) fail(new FfmpegFailure(reasonFor({ code: diskFault })))
       else if (code === 0) done(child)
-      else fail(new FfmpegFailure(errors.join('; ') || 'ffmpeg was stopped'))
+      else if (signal !== null || code === INTERRUPTED) fail(new Error(STOPPED))
+      else fail(new FfmpegFailure(errors.join('; ') || `ffmpeg ended with code ${code}`))
     })
   })
   const ended = unlessCancelled(closed, observer).then(() => {})

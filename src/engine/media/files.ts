@@ -1,29 +1,23 @@
 /** Access to users' files: clear reasons when it fails, whole files or none, and never over an input. */
 import { constants } from 'node:fs'
-import { access, mkdir, readFile, stat } from 'node:fs/promises'
+import { access, readFile, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
-import { InputError, messageOf } from '../../shared/errors'
+import { codeOf, InputError, reasonFor, WriteError } from '../../shared/errors'
+import { writeWhole } from '../nn/unfinished'
 
-const REASONS: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  ENOTDIR: 'part of its path is not a folder',
-  EACCES: 'permission is denied',
-  EPERM: 'permission is denied',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
-  ERR_FS_FILE_TOO_LARGE: 'it is larger than 2 GB',
-}
+export { reasonFor }
 
-const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? ''
-export const reasonFor = (error: unknown): string => REASONS[codeOf(error)] ?? messageOf(error)
+export const DAMAGED = 'the file is cut short or damaged'
+
+/** `why` is the end of a sentence, or an error of the system's. */
+export const cannotRead = (name: string, why: unknown, cause: unknown = why): InputError =>
+  why instanceof InputError ? why : new InputError(`Cannot read ${name}: ${reasonFor(why)}.`, { cause })
 
 export async function readInput(path: string): Promise<Buffer> {
   const bytes = await readFile(path).catch((error: unknown) => {
-    throw new InputError(`Cannot read ${path}: ${reasonFor(error)}.`)
+    throw cannotRead(path, error)
   })
-  if (bytes.length === 0) throw new InputError(`Cannot read ${path}: the file is empty.`)
+  if (bytes.length === 0) throw cannotRead(path, 'the file is empty')
   return bytes
 }
 
@@ -33,12 +27,15 @@ async function identityOf(path: string): Promise<string | undefined> {
   return found && (found.ino ? `${found.dev}:${found.ino}` : resolve(path))
 }
 
+/** An output that is refused because of where it is to go. */
+export class Unwritable extends InputError {}
+
 async function checkWritable(path: string, folder = dirname(path)): Promise<void> {
   try {
     await access(`${folder}/`, constants.W_OK)
   } catch (error) {
     if (codeOf(error) === 'ENOENT' && dirname(folder) !== folder) return checkWritable(path, dirname(folder))
-    throw new InputError(`Cannot write ${path}: ${reasonFor(error)}.`)
+    throw new Unwritable(`Cannot write ${path}: ${reasonFor(error)}.`)
   }
 }
 
@@ -64,15 +61,15 @@ export async function checkOutputs(outputs: Paths, inputs: Paths, overwrite: boo
       throw new InputError(`${path} is also an input. Choose another name for the result.`)
     if (!(await stat(path)).isFile()) throw new InputError(`Cannot write ${path}: it is not a file.`)
     if (!overwrite) throw new InputError(`${path} already exists. Choose another name, or pass --force to replace it.`)
+    // Renaming would replace a read-only file without a word.
+    await access(path, constants.W_OK).catch(() => {
+      throw new Unwritable(`Cannot write ${path}: the file is read-only. Choose another name.`)
+    })
   }
 }
 
-/** Without `fsync` it is quicker, and as safe against all but a loss of power. */
-export async function writeOutput(path: string, contents: Buffer | string, fsync = true): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true })
-    await writeFileAtomic(path, contents, { fsync })
-  } catch (error) {
-    throw new Error(`Cannot write ${path}: ${reasonFor(error)}.`, { cause: error })
-  }
+export async function writeOutput(path: string, contents: Buffer | string, flush = true): Promise<void> {
+  await writeWhole(path, contents, { flush }).catch((error: unknown) => {
+    throw new WriteError(path, error)
+  })
 }

@@ -1,11 +1,13 @@
 /** glTF 2, as text or binary: the triangles of its scene, in their rest pose. */
-import { Document, Logger, NodeIO, type GLTF, type JSONDocument, type Primitive } from '@gltf-transform/core'
-import { checkCount, MeshCollector, MeshFault, type Mesh } from './mesh'
+import { Document, Logger, NodeIO, type GLTF, type JSONDocument, type Node, type Primitive } from '@gltf-transform/core'
+import { DAMAGED } from './files'
+import { checkCount, costOf, MeshCollector, MeshFault, type Mesh } from './mesh'
 
 /** Gives the contents of a file that a .gltf names, by its path from that file's folder. */
 export type ReadBeside = (path: string) => Promise<Buffer>
 
 const [TRIANGLES, STRIP, FAN] = [4, 5, 6]
+const MOST_BYTES = 2e9
 const COMPRESSIONS = /draco|meshopt/
 
 const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT))
@@ -19,17 +21,48 @@ function unpack(bytes: Buffer): JSONDocument {
   return { json: parse(bytes.subarray(20, end)), resources: { '@glb.bin': new Uint8Array(bytes.subarray(end + 8)) } }
 }
 
+/** Only geometry is wanted, so textures need not be there, no extension need be understood, and no other array is built. */
+function geometryOf({
+  asset,
+  scene,
+  scenes,
+  nodes,
+  meshes,
+  accessors = [],
+  bufferViews,
+  buffers,
+}: GLTF.IGLTF): GLTF.IGLTF {
+  const places = new Map<number, number>()
+  const kept = (index?: number): number | undefined =>
+    index === undefined ? index : (places.get(index) ?? places.set(index, places.size).get(index))
+  const bare = ({ attributes, indices, mode }: GLTF.IMeshPrimitive): GLTF.IMeshPrimitive[] =>
+    'POSITION' in attributes
+      ? [{ attributes: { POSITION: kept(attributes.POSITION) as number }, indices: kept(indices), mode }]
+      : []
+  return {
+    ...{ asset, scene, scenes, bufferViews, buffers },
+    nodes: nodes?.map((node) => ({ ...node, skin: undefined, camera: undefined })),
+    meshes: meshes?.map(({ primitives }) => ({ primitives: primitives.flatMap(bare) })),
+    accessors: Array.from(places.keys(), (index) => accessors[index]),
+  }
+}
+
 async function documentOf(bytes: Buffer, readBeside: ReadBeside): Promise<Document> {
-  const { json, resources } = unpack(bytes)
-  if (json.extensionsRequired?.some((name) => COMPRESSIONS.test(name)))
+  const { json: whole, resources } = unpack(bytes)
+  if (whole.extensionsRequired?.some((name) => COMPRESSIONS.test(name)))
     throw new MeshFault('its geometry is compressed. Export it without Draco or meshopt compression')
-  for (const { count } of json.accessors ?? []) checkCount(count / 3)
-  for (const { uri } of json.buffers ?? [])
-    if (uri && !uri.startsWith('data:')) resources[uri] = new Uint8Array(await readBeside(decodeURIComponent(uri)))
-  // Only geometry is wanted, so textures need not be there and no extension need be understood.
-  for (const { primitives } of json.meshes ?? []) for (const primitive of primitives) delete primitive.material
-  const bare = { ...json, images: [], textures: [], materials: [], extensionsUsed: [], extensionsRequired: [] }
-  return io.readJSON({ json: bare, resources })
+  const json = geometryOf(whole)
+  const counts = (json.accessors ?? []).flatMap(({ count, sparse }) => [count, sparse?.count ?? 0])
+  counts.forEach((count) => checkCount(count / 3))
+  let held = bytes.length
+  for (const { uri } of json.buffers ?? []) {
+    if (!uri || uri.startsWith('data:') || uri in resources) continue
+    resources[uri] = new Uint8Array(await readBeside(decodeURIComponent(uri)))
+    if ((held += resources[uri].length) > MOST_BYTES) throw new MeshFault('its buffers are larger than 2 GB')
+  }
+  // An array may claim any length, and is made that long before it is filled.
+  if (!(counts.reduce((sum, count) => sum + Math.abs(count), 0) <= 4 * held)) throw new MeshFault(DAMAGED)
+  return io.readJSON({ json, resources })
 }
 
 function meshOf(primitive: Primitive): Mesh {
@@ -47,12 +80,25 @@ function meshOf(primitive: Primitive): Mesh {
   return mesh.finish()
 }
 
+function costOfPrimitive(primitive: Primitive): number {
+  const vertices = primitive.getAttribute('POSITION')?.getCount() ?? 0
+  const corners = primitive.getIndices()?.getCount() ?? vertices
+  return costOf(vertices, primitive.getMode() > TRIANGLES ? 3 * corners : corners)
+}
+
 export async function parseGltf(bytes: Buffer, readBeside: ReadBeside): Promise<Mesh> {
   const [root, whole] = [(await documentOf(bytes, readBeside)).getRoot(), new MeshCollector()]
-  ;(root.getDefaultScene() ?? root.listScenes().at(0))?.traverse((node) => {
-    for (const primitive of node.getMesh()?.listPrimitives() ?? [])
-      whole.place(meshOf(primitive), node.getWorldMatrix(), 4)
-  })
+  const eachPrimitive = (visit: (primitive: Primitive, node: Node) => void): unknown =>
+    (root.getDefaultScene() ?? root.listScenes().at(0))?.traverse((node) =>
+      node
+        .getMesh()
+        ?.listPrimitives()
+        .forEach((primitive) => visit(primitive, node)),
+    )
+  // Any number of nodes may show one mesh, so they are counted before one is placed.
+  let cost = 0
+  eachPrimitive((primitive) => checkCount((cost += costOfPrimitive(primitive))))
+  eachPrimitive((primitive, node) => whole.place(meshOf(primitive), node.getWorldMatrix(), 4))
   return whole.finish()
 }
 

@@ -2,12 +2,13 @@
  * `.look` files: a signature, a version, a checksum, and one MessagePack map. The map holds numbers and text only. The
  * network's operators are the program's own, so a file cannot bring any with it.
  */
-import { createHash } from 'node:crypto'
 import { decode, encode } from '@msgpack/msgpack'
 import { z } from 'zod'
 import { InputError } from '../../shared/errors'
 import { LOOK_LIMITS } from '../../shared/looks'
 import { kernelsOf, rowsOf } from '../nn/unet'
+import { hashOf } from './checksum'
+import { cannotRead } from './files'
 
 /** One network, which works at one size. */
 export interface Stage {
@@ -102,39 +103,54 @@ const matricesOf = ({ widths, weights }: Stage): Matrix[] =>
 /** The stage as a file would give it back. */
 export const asSaved = (stage: Stage): Stage => ({ ...stage, weights: matricesOf(stage).map(fromMatrix) })
 
-const checksumOf = (body: Uint8Array): Buffer => createHash('sha256').update(body).digest()
-
 export function encodeLook({ name, credit, photographic, thumbnail, colours, stages }: Look): Buffer {
   checkTitles({ name, credit })
   const stored = stages.map((stage) => ({ widths: stage.widths, detail: stage.detail, weights: matricesOf(stage) }))
   const body = encode({ name, credit, photographic, thumbnail, colours, stages: stored })
   const version = Buffer.alloc(4)
   version.writeUInt32LE(LOOK_VERSION)
-  return Buffer.concat([SIGNATURE, version, checksumOf(body), body])
+  return Buffer.concat([SIGNATURE, version, Buffer.from(hashOf(body), 'hex'), body])
 }
 
 export function checkLookSize(length: number, name: string): void {
   if (length > LOOK_LIMITS.bytes)
-    throw new InputError(
-      `Cannot read ${name}: it is not an Impasto look, which is at most ${LOOK_LIMITS.bytes / 1e6} MB.`,
-    )
+    throw cannotRead(name, `it is not an Impasto look, which is at most ${LOOK_LIMITS.bytes / 1e6} MB`)
 }
 
-/** `name` is what messages call the file. */
-export function decodeLook(contents: Uint8Array, name = 'the look'): Look {
+/** A look has a few thousand values. The decoder has no such limit, and takes a kilobyte for three bytes of a nested list. */
+const MOST_VALUES = 50_000
+/** For MessagePack's leading bytes from 0xc4: how many bytes then give a length, and how many others follow. */
+const LENGTH_BYTES = [1, 2, 4, 1, 2, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 0, 0, 0, 0]
+const OTHER_BYTES = [0, 0, 0, 1, 1, 1, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 2, 3, 5, 9, 17, 0, 0, 0, 2, 4, 2, 4]
+
+function hasFewValues(body: Buffer): boolean {
+  let at = 0
+  for (let values = 0; at < body.length && values < MOST_VALUES; values++) {
+    const lead = body[at++]
+    const [width = 0, others = lead >> 5 === 5 ? lead & 31 : 0] = [LENGTH_BYTES[lead - 0xc4], OTHER_BYTES[lead - 0xc4]]
+    at += width + (width && body.readUIntBE(at, width)) + others
+  }
+  return at === body.length
+}
+
+/** Checked through and through, but with its weights still packed. `name` is what messages call the file. */
+export function checkLook(contents: Uint8Array, name = 'the look'): z.infer<typeof BODY> {
   checkLookSize(contents.length, name)
   const file = Buffer.from(contents.buffer, contents.byteOffset, contents.length)
-  const refusal = (reason: string, cause?: unknown): InputError =>
-    new InputError(`Cannot read ${name}: ${reason}.`, { cause })
-  if (!file.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw refusal('it is not an Impasto look')
+  if (!file.subarray(0, SIGNATURE.length).equals(SIGNATURE)) throw cannotRead(name, 'it is not an Impasto look')
   const version = file.length > BODY_AT ? file.readUInt32LE(SIGNATURE.length) : 0
-  if (version > LOOK_VERSION) throw refusal('it was made by a newer Impasto. Update this one to use it')
+  if (version > LOOK_VERSION) throw cannotRead(name, 'it was made by a newer Impasto. Update this one to use it')
   try {
-    const body = new Uint8Array(file.subarray(BODY_AT))
-    if (version === 0 || !checksumOf(body).equals(file.subarray(CHECKSUM_AT, BODY_AT))) throw new Error('Bad checksum')
-    const look = BODY.parse(decode(body, { maxArrayLength: 128, maxMapLength: 8 }))
-    return { ...look, stages: look.stages.map((stage) => ({ ...stage, weights: stage.weights.map(fromMatrix) })) }
+    const body = file.subarray(BODY_AT)
+    if (version === 0 || hashOf(body) !== file.toString('hex', CHECKSUM_AT, BODY_AT)) throw new Error('Bad checksum')
+    if (!hasFewValues(body)) throw new Error('Too many values')
+    return BODY.parse(decode(new Uint8Array(body), { maxArrayLength: 128, maxMapLength: 8 }))
   } catch (cause) {
-    throw refusal('the look is cut short or damaged. Ask for another copy, or learn it again', cause)
+    throw cannotRead(name, 'the look is cut short or damaged. Ask for another copy, or learn it again', cause)
   }
+}
+
+export function decodeLook(contents: Uint8Array, name?: string): Look {
+  const look = checkLook(contents, name)
+  return { ...look, stages: look.stages.map((stage) => ({ ...stage, weights: stage.weights.map(fromMatrix) })) }
 }

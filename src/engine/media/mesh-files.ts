@@ -1,11 +1,11 @@
 /** Opens and saves meshes, in the format that a name asks for. Each format's code is loaded when it is needed. */
 import { dirname, extname, isAbsolute, join, normalize, sep } from 'node:path'
 import { InputError } from '../../shared/errors'
-import { readInput, writeOutput } from './files'
+import { cannotRead, DAMAGED, readInput, writeOutput } from './files'
 import type { ReadBeside } from './gltf'
-import { DAMAGED, MeshFault, type Mesh } from './mesh'
+import { MeshFault, type Mesh } from './mesh'
 
-type Parser = (bytes: Buffer, readBeside: ReadBeside) => Mesh | Promise<Mesh>
+type Parser = (bytes: Buffer, readBeside: ReadBeside, name: string) => Mesh | Promise<Mesh>
 type Encoder = (mesh: Mesh) => Buffer | Promise<Buffer>
 
 const PARSERS: Partial<Record<string, () => Promise<Parser>>> = {
@@ -41,7 +41,7 @@ function checked(mesh: Mesh): Mesh {
 /** Given the file's `contents`, `path` only names it and its format, and nothing beside it is read. */
 export async function readMesh(path: string, contents?: Buffer): Promise<Mesh> {
   const parse = await PARSERS[formatOf(path)]?.()
-  if (!parse) throw new InputError(`Cannot read ${path}: a mesh must be an OBJ, STL, PLY, glTF, GLB or 3MF file.`)
+  if (!parse) throw cannotRead(path, 'a mesh must be an OBJ, STL, PLY, glTF, GLB or 3MF file')
   const readBeside: ReadBeside = (name) => {
     if (contents) throw new MeshFault(`it needs ${name} too. Open it from its folder, or export it as GLB`)
     if (isAbsolute(name) || name.includes(':') || normalize(name).split(sep).includes('..'))
@@ -50,10 +50,10 @@ export async function readMesh(path: string, contents?: Buffer): Promise<Mesh> {
   }
   const bytes = contents ?? (await readInput(path))
   try {
-    return checked(await parse(bytes, readBeside))
+    return checked(await parse(bytes, readBeside, path))
   } catch (cause) {
     if (cause instanceof InputError) throw cause
-    throw new InputError(`Cannot read ${path}: ${cause instanceof MeshFault ? cause.message : DAMAGED}.`, { cause })
+    throw cannotRead(path, cause instanceof MeshFault ? cause.message : DAMAGED, cause)
   }
 }
 

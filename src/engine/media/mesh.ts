@@ -1,4 +1,5 @@
 /** Triangle meshes, and what all their readers share. */
+import { DAMAGED } from './files'
 
 export interface Mesh {
   /** Triples of x, y and z. */
@@ -11,12 +12,14 @@ export const MAX_TRIANGLES = 10_000_000
 
 /** Why a file is no mesh, as the end of a sentence. */
 export class MeshFault extends Error {}
-export const DAMAGED = 'the file is cut short or damaged'
 
 export function checkCount(triangles: number): void {
   if (triangles > MAX_TRIANGLES)
     throw new MeshFault(`it is over the limit of ${MAX_TRIANGLES / 1e6} million triangles. Decimate it first`)
 }
+
+/** What placing a mesh costs, as a count of triangles. An empty one costs something too. */
+export const costOf = (vertices: number, corners: number): number => Math.max(1, vertices / 3, corners / 3)
 
 /** A typed array with room for at least `length` entries. */
 function withRoom<List extends Float32Array | Uint32Array>(list: List, length: number): List {
@@ -29,9 +32,9 @@ function withRoom<List extends Float32Array | Uint32Array>(list: List, length: n
 /** Gathers a mesh of unknown size in typed arrays, which hold millions of triangles in little memory. */
 export class MeshCollector {
   vertices = 0
-  private corners = 0
-  private positions = new Float32Array(3072)
-  private triangles = new Uint32Array(3072)
+  corners = 0
+  private positions = new Float32Array(0)
+  private triangles = new Uint32Array(0)
 
   vertex(x: number, y: number, z: number): void {
     checkCount(this.vertices / 3)

@@ -1,5 +1,5 @@
 /** Wavefront OBJ: its vertices and faces. */
-import { MeshCollector, type Mesh } from './mesh'
+import { checkCount, MeshCollector, type Mesh } from './mesh'
 import { Words } from './words'
 
 const BYTE_ORDER_MARK = 0xef
@@ -13,6 +13,7 @@ export function parseObj(bytes: Buffer): Mesh {
       while (words.moreOnLine() && !words.sees('#')) {
         const number = words.number()
         corners.push(number < 0 ? mesh.vertices + number : number - 1)
+        checkCount(corners.length - 2)
       }
       mesh.fan(corners)
     }

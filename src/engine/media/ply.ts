@@ -1,5 +1,6 @@
 /** Stanford PLY, text and binary, with faces or triangle strips. */
-import { checkCount, DAMAGED, MeshCollector, MeshFault, type Mesh } from './mesh'
+import { DAMAGED } from './files'
+import { checkCount, MeshCollector, MeshFault, type Mesh } from './mesh'
 import { Words } from './words'
 
 type Getter = `get${'Int' | 'Uint'}${8 | 16 | 32}` | `getFloat${32 | 64}`
@@ -73,7 +74,10 @@ export function parsePly(bytes: Buffer): Mesh {
           continue
         }
         const list: number[] = []
-        for (let left = length(); left > 0; left--) list.push(read())
+        let left = length()
+        // A strip may take four entries for a triangle.
+        checkCount(left / 4)
+        for (; left > 0; left--) list.push(read())
         if (index === corners && name === 'face') mesh.fan(list)
         if (index === corners && name === 'tristrips') mesh.strip(list)
       }

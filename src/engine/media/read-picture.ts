@@ -1,26 +1,19 @@
 /** Opens a picture file as a colour-managed viewer would show it, or says why it cannot. */
 import sharp, { type Metadata as Header, type Sharp } from 'sharp'
-import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
+import { MAX_MEGAPIXELS } from '../../shared/limits'
 import { conversionsFor, isSrgb } from '../imaging/colour'
 import type { Size } from '../imaging/image'
-import { readInput } from './files'
+import { cannotRead, DAMAGED, readInput } from './files'
 import { spaceOf } from './icc'
 import { densityOf, metadataOf, readTags } from './metadata'
 import { readRow, writeRow, type Picture } from './picture'
 import { samplesOf } from './pipeline'
 
-export const MAX_MEGAPIXELS = 250
-
 const FORMATS = ['jpeg', 'png', 'tiff', 'webp', 'heif', 'gif']
 const RAW_NAME =
   /\.(3fr|arw|cr2|cr3|crw|dcr|dng|erf|fff|iiq|kdc|mef|mos|mrw|nef|nrw|orf|pef|raf|raw|rw2|rwl|sr2|srf|srw|x3f)$/i
-const DAMAGED = 'the file is cut short or damaged'
 const RAW = 'it is a camera RAW file. Develop it first, and export a TIFF or JPEG'
-
-function refusal(path: string, reason: string, cause?: unknown): InputError {
-  return new InputError(`Cannot read ${path}: ${reason}.`, { cause })
-}
 
 interface PictureFile {
   path: string
@@ -30,18 +23,18 @@ interface PictureFile {
 
 /** Everything that can be checked without decoding. */
 async function openPicture(path: string, contents?: Buffer): Promise<PictureFile> {
-  if (RAW_NAME.test(path)) throw refusal(path, RAW)
+  if (RAW_NAME.test(path)) throw cannotRead(path, RAW)
   const bytes = contents ?? (await readInput(path))
   const header = await sharp(bytes, { limitInputPixels: false })
     .metadata()
     .catch(() => undefined)
   if (!header || !FORMATS.includes(header.format)) {
-    throw refusal(path, 'it is damaged, or is not a JPEG, PNG, TIFF, WebP, AVIF, HEIC or GIF picture')
+    throw cannotRead(path, 'it is damaged, or is not a JPEG, PNG, TIFF, WebP, AVIF, HEIC or GIF picture')
   }
   if (header.width * header.height > MAX_MEGAPIXELS * 1e6) {
-    throw refusal(path, `at ${header.width} x ${header.height} it is over the limit of ${MAX_MEGAPIXELS} megapixels`)
+    throw cannotRead(path, `at ${header.width} x ${header.height} it is over the limit of ${MAX_MEGAPIXELS} megapixels`)
   }
-  if (header.format === 'heif' && isCutShort(bytes)) throw refusal(path, DAMAGED)
+  if (header.format === 'heif' && isCutShort(bytes)) throw cannotRead(path, DAMAGED)
   return { path, bytes, header }
 }
 
@@ -75,17 +68,17 @@ async function decode({ path, bytes, header }: PictureFile, managed: boolean): P
       header.depth === 'ushort' && header.space !== 'cmyk',
     )
   } catch (error) {
-    throw refusal(path, DAMAGED, error)
+    throw cannotRead(path, DAMAGED, error)
   }
 }
 
 /** AVIF and HEIC may name their colours by number (ITU-T H.273) in place of a profile. */
 async function namedProfile({ path, bytes, header }: PictureFile): Promise<Buffer | undefined> {
   const box = header.format === 'heif' ? bytes.indexOf('colrnclx') : -1
-  if (box < 0) return undefined
+  if (box < 0 || box + 12 > bytes.length) return undefined
   const [primaries, transfer] = [bytes.readUInt16BE(box + 8), bytes.readUInt16BE(box + 10)]
   if (primaries === 9 || transfer === 16 || transfer === 18) {
-    throw refusal(path, 'it is an HDR or BT.2020 picture. Export it as a TIFF or JPEG with a colour profile')
+    throw cannotRead(path, 'it is an HDR or BT.2020 picture. Export it as a TIFF or JPEG with a colour profile')
   }
   if (primaries !== 12) return undefined
   const tagged = sharp({ create: { width: 1, height: 1, channels: 3, background: 'black' } }).withIccProfile('p3')
@@ -128,7 +121,7 @@ export async function readPicture(path: string, observer: Observer = {}, content
     ? readTags(bytes, header.xmp).catch(() => void observer.note?.(`${path} has damaged metadata, which is not kept`))
     : undefined
   // A RAW file under another name opens as a TIFF of its thumbnail.
-  if (header.format === 'tiff' && looksRaw(bytes, (await reading)?.exif ?? {}, header)) throw refusal(path, RAW)
+  if (header.format === 'tiff' && looksRaw(bytes, (await reading)?.exif ?? {}, header)) throw cannotRead(path, RAW)
   if ((header.pages ?? 1) > 1) observer.note?.(`${path} holds several pictures, and only the first is used`)
 
   const [picture, tags] = await Promise.all([decodeColours(file, observer), reading])

@@ -1,5 +1,6 @@
 /** STL, binary and text. */
-import { checkCount, DAMAGED, facesOf, MeshCollector, MeshFault, type Mesh } from './mesh'
+import { DAMAGED } from './files'
+import { checkCount, facesOf, MeshCollector, MeshFault, type Mesh } from './mesh'
 import { Words } from './words'
 
 const [HEADER, FACET] = [84, 50]

@@ -1,11 +1,12 @@
 /** A clip is written as segments, which are then joined without being encoded again. */
-import { rename, writeFile } from 'node:fs/promises'
+import { rename, rm, writeFile } from 'node:fs/promises'
 import { basename, extname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { Span } from '../../shared/clips'
-import { InputError } from '../../shared/errors'
+import { codeOf, InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { areaOf, type Size } from '../imaging/image'
+import { flushFile } from '../nn/unfinished'
 import { opening, type Clip } from './clip'
 import { asFile, ffmpeg } from './ffmpeg'
 import type { Picture } from './picture'
@@ -132,7 +133,7 @@ export async function writeSegment(
     await pipeline(framed(frames, reel, times, reel.timescale), running.input)
   } catch (error) {
     // If the pipe broke, ffmpeg knows why.
-    if (/^(EPIPE|EOF|ERR_STREAM_PREMATURE_CLOSE)$/.test((error as NodeJS.ErrnoException).code ?? ''))
+    if (/^(EPIPE|ECONNRESET|EOF|ERR_STREAM_DESTROYED|ERR_STREAM_PREMATURE_CLOSE)$/.test(codeOf(error)))
       await running.ended
     running.stop()
     throw error
@@ -165,13 +166,14 @@ export interface Joining {
   source: Clip
 }
 
-export async function joinSegments(
-  output: string,
+type Workfiles = Record<'list' | 'palette' | 'joined', string>
+
+async function joinInto(
+  { list, palette, joined }: Workfiles,
   reel: Reel,
-  { folder, segments, source }: Joining,
+  { segments, source }: Joining,
   observer: Observer,
 ): Promise<void> {
-  const [list, palette, joined] = ['list', 'palette', 'joined'].map((name) => join(folder, `${name}-${process.pid}`))
   const microseconds = (frame: number): number =>
     Math.round((1e6 * (endOf(source, frame) - source.times[0])) / reel.timescale)
   const lines = segments.map(
@@ -213,5 +215,19 @@ export async function joinSegments(
       joined,
     )
   }
-  await rename(joined, output)
+}
+
+export async function joinSegments(output: string, reel: Reel, joining: Joining, observer: Observer): Promise<void> {
+  const [list, palette, joined] = ['list', 'palette', 'joined'].map((name) =>
+    join(joining.folder, `${name}-${process.pid}`),
+  )
+  try {
+    await joinInto({ list, palette, joined }, reel, joining, observer)
+    // The segments are removed next, so a loss of power would otherwise leave neither them nor the clip.
+    await flushFile(joined)
+    await rename(joined, output)
+  } finally {
+    // What filled the disk would keep it full for the next try.
+    await rm(joined, { force: true }).catch(() => {})
+  }
 }

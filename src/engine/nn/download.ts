@@ -1,6 +1,7 @@
 /** Fetches a range of a file's bytes, resuming where an earlier attempt stopped. */
 import { constants } from 'node:fs'
-import { open } from 'node:fs/promises'
+import { mkdir, open, type FileHandle } from 'node:fs/promises'
+import { dirname } from 'node:path'
 
 export interface Range {
   start: number
@@ -10,9 +11,14 @@ export interface Range {
 const ATTEMPTS = 3
 const STALLED_MILLISECONDS = 60_000
 
+async function openPartial(path: string): Promise<FileHandle> {
+  await mkdir(dirname(path), { recursive: true })
+  return open(path, constants.O_RDWR | constants.O_CREAT)
+}
+
 /**
- * What arrives is also kept in `partialPath`. Several processes may share that file without a lock, since all of them
- * write the same bytes at the same places, in order.
+ * What arrives is also kept in `partialPath`, while the disk takes it. Several processes may share that file without a
+ * lock, since all of them write the same bytes at the same places, in order.
  */
 export async function downloadRange(
   url: string,
@@ -21,15 +27,17 @@ export async function downloadRange(
   onBytes: (count: number) => void,
 ): Promise<Buffer> {
   const bytes = Buffer.alloc(end - start)
-  const partial = await open(partialPath, constants.O_RDWR | constants.O_CREAT)
+  const partial = await openPartial(partialPath).catch(() => undefined)
   try {
-    let have = (await partial.read(bytes, 0, bytes.length, 0)).bytesRead
+    let have = (await partial?.read(bytes, 0, bytes.length, 0))?.bytesRead ?? 0
+    let kept = have
     for (let failures = 0; have < bytes.length;) {
       const before = have
       try {
         for await (const chunk of chunksOf(url, { start: start + have, end })) {
           bytes.set(chunk, have)
-          await partial.write(chunk, 0, chunk.length, have)
+          // After a gap, the file could not be resumed from.
+          if (kept === have) kept += (await partial?.write(chunk, 0, chunk.length, have).catch(() => undefined))?.bytesWritten ?? 0
           have += chunk.length
           onBytes(have)
         }
@@ -41,7 +49,7 @@ export async function downloadRange(
     }
     return bytes
   } finally {
-    await partial.close()
+    await partial?.close()
   }
 }
 

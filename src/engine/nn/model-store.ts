@@ -4,9 +4,9 @@
  */
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { mkdir, open, rm } from 'node:fs/promises'
+import { open, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { InputError, messageOf } from '../../shared/errors'
+import { InputError, reasonFor } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { cacheFolder, writeCached } from './cache'
 import { downloadRange, type Range } from './download'
@@ -48,28 +48,38 @@ function urlOf({ repository, revision, file }: HubModel): string {
   return `${hub}/${repository}/resolve/${revision}/${file}`
 }
 
+/** Undefined if it is missing, unreadable or damaged. */
 async function readVerified(path: string, offset: number, part: Part): Promise<Buffer | undefined> {
-  if (!existsSync(path)) return undefined
-  const file = await open(path)
-  const bytes = Buffer.allocUnsafeSlow(sizeOf([part]))
-  await file.read(bytes, 0, bytes.length, offset).finally(() => file.close())
-  return matches(bytes, part) ? bytes : undefined
+  try {
+    const file = await open(path)
+    const bytes = Buffer.allocUnsafeSlow(sizeOf([part]))
+    await file.read(bytes, 0, bytes.length, offset).finally(() => file.close())
+    return matches(bytes, part) ? bytes : undefined
+  } catch {
+    return undefined
+  }
 }
 
 async function readLocal(model: HubModel, part: Part): Promise<Buffer | undefined> {
   return (await readVerified(partPath(model, part), 0, part)) ?? readVerified(wholePath(model), part.start, part)
 }
 
+/** The work goes on without a folder that takes it. */
+async function keep(model: HubModel, part: Part, bytes: Buffer, observer: Observer): Promise<void> {
+  await writeCached(partPath(model, part), bytes).catch((error: unknown) =>
+    observer.note?.(
+      `${model.title} cannot be kept in ${modelsFolder()} (${reasonFor(error)}), so it is downloaded each time. IMPASTO_MODELS may name another folder`,
+    ),
+  )
+}
+
 async function download(model: HubModel, part: Part, onBytes: (count: number) => void): Promise<Buffer> {
   const partial = `${partPath(model, part)}.partial`
-  await mkdir(folderOf(model), { recursive: true })
   // The second attempt starts afresh, in case the bytes resumed from were the bad ones.
   for (let attempt = 0; attempt < 2; attempt++) {
     const bytes = await downloadRange(urlOf(model), part, partial, onBytes)
-    const sound = matches(bytes, part)
-    if (sound) await writeCached(partPath(model, part), bytes)
-    await rm(partial, { force: true })
-    if (sound) return bytes
+    await rm(partial, { force: true }).catch(() => {})
+    if (matches(bytes, part)) return bytes
   }
   throw new Error('what arrived has the wrong checksum')
 }
@@ -83,6 +93,8 @@ export async function loadParts(model: HubModel, parts: readonly Part[], observe
       `${wholePath(model)} is damaged or is another model. Delete it, or replace it with ${urlOf(model)}`,
     )
   }
+  const isDamaged = missing.some((part) => existsSync(partPath(model, part)))
+  if (isDamaged) observer.note?.(`The copy of ${model.title} on this computer is damaged, so it is downloaded again`)
   const stage = `Downloading ${model.title} (${Math.ceil(sizeOf(missing) / 1e6)} MB, once)`
   const loaded: Buffer[] = []
   for (const [index, part] of parts.entries()) {
@@ -92,11 +104,12 @@ export async function loadParts(model: HubModel, parts: readonly Part[], observe
     }
     try {
       loaded.push(local[index] ?? (await download(model, part, onBytes)))
+      if (!local[index]) await keep(model, part, loaded[index], observer)
     } catch (error) {
       observer.signal?.throwIfAborted()
-      const cause = messageOf((error as Error).cause ?? error)
+      const cause = reasonFor((error as Error).cause ?? error)
       throw new Error(
-        `${model.title} could not be downloaded: ${cause}.\n` +
+        `${model.title} ${isDamaged ? 'is damaged on this computer, and ' : ''}could not be downloaded: ${cause}.\n` +
           `To work offline, fetch ${urlOf(model)}\nand save it as ${wholePath(model)}`,
         { cause: error },
       )

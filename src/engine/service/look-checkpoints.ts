@@ -1,18 +1,15 @@
 /** Keeps a look's progress in the cache, so that the same request takes it up again after a break. */
 import { createHash } from 'node:crypto'
-import { readdir, readFile, rm, stat } from 'node:fs/promises'
+import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { deserialize, serialize } from 'node:v8'
 import { version } from '../../../package.json'
+import { reasonFor } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { courseFor, type Checkpoint, type Learning } from '../looks/learn'
-import { reasonFor } from '../media/files'
-import { cacheFolder, writeCached } from '../nn/cache'
+import { cacheFolder, pruneFolder, readSealed, writeSealed } from '../nn/cache'
 
 const KEPT_DAYS = 14
-const CHECKSUM_LENGTH = 32
-
-const checksumOf = (bytes: Buffer): Buffer => createHash('sha256').update(bytes).digest()
+const DISK_BYTES = 500e6
 
 /** A name and a credit do not bear on the weights, and so may change between runs. */
 function keyOf({ photos, exemplar, photographic, quality, seed }: Learning): string {
@@ -23,17 +20,6 @@ function keyOf({ photos, exemplar, photographic, quality, seed }: Learning): str
       .update(samples)
       .update(profile ?? '')
   return hash.digest('hex').slice(0, 32)
-}
-
-/** One that is missing or damaged only means starting again. */
-async function readCheckpoint(path: string): Promise<Checkpoint | undefined> {
-  try {
-    const file = await readFile(path)
-    const body = file.subarray(CHECKSUM_LENGTH)
-    return checksumOf(body).equals(file.subarray(0, CHECKSUM_LENGTH)) ? (deserialize(body) as Checkpoint) : undefined
-  } catch {
-    return undefined
-  }
 }
 
 async function dropAbandoned(folder: string): Promise<void> {
@@ -52,11 +38,12 @@ export async function resumable(learning: Learning, observer: Observer = {}): Pr
   const folder = join(cacheFolder(), 'learning')
   const path = join(folder, keyOf(learning))
   await dropAbandoned(folder).catch(() => {})
-  const resume = await readCheckpoint(path)
+  await pruneFolder(folder, DISK_BYTES, (other) => other === path)
+  // One that is damaged only means starting again.
+  const resume = await readSealed<Checkpoint>(path)
   if (resume) observer.note?.('This look was begun before, and learning goes on from where it stopped')
   const save = async (checkpoint: Checkpoint): Promise<void> => {
-    const body = serialize(checkpoint)
-    await writeCached(path, Buffer.concat([checksumOf(body), body])).catch((error: unknown) =>
+    await writeSealed(path, checkpoint, true).catch((error: unknown) =>
       observer.note?.(`Progress cannot be kept in ${folder} (${reasonFor(error)}), so a break would lose it`),
     )
   }

@@ -42,12 +42,13 @@ export const useDocument = defineStore('document', () => {
   const [project, committed] = [shallowRef(EMPTY.project), shallowRef(EMPTY.project)]
   const saved = shallowRef<Project | undefined>(EMPTY.project)
   const [past, future] = [shallowRef<Step[]>([]), shallowRef<Step[]>([])]
-  const [path, focus] = [ref<string>(), shallowRef<Focus>({})]
+  const [path, stamp, focus] = [ref<string>(), ref<string>(), shallowRef<Focus>({})]
   const brokenLinks = shallowRef(new Set<string>())
 
   const work = computed<Work>(() => ({
     project: committed.value,
     path: path.value,
+    stamp: stamp.value,
     unsaved: committed.value !== saved.value,
     missing: Object.entries(committed.value.sources).flatMap(([id, source]) =>
       brokenLinks.value.has(linkOf(source)) ? id : [],
@@ -58,13 +59,13 @@ export const useDocument = defineStore('document', () => {
     project.value = committed.value = opened.project
     saved.value = opened.unsaved ? undefined : opened.project
     brokenLinks.value = new Set(opened.missing.map((id) => linkOf(opened.project.sources[id])))
-    ;[path.value, past.value, future.value] = [opened.path, [], []]
+    ;[path.value, stamp.value, past.value, future.value] = [opened.path, opened.stamp, [], []]
     const { photos, clip, relief } = opened.project
     focus.value = photos.length > 0 ? {} : clip ? { video: true } : relief ? { detail: NO_LAYER } : {}
   }
 
-  function markSaved(version: Project, at: string): void {
-    ;[saved.value, path.value] = [version, at]
+  function markSaved(version: Project, at: string, checksum: string): void {
+    ;[saved.value, path.value, stamp.value] = [version, at, checksum]
   }
 
   /** For a file that is back where it was. */
@@ -103,6 +104,8 @@ export const useDocument = defineStore('document', () => {
     title: computed(() => titleOf(work.value)),
     undoable: computed(() => past.value.at(-1)?.label),
     redoable: computed(() => future.value.at(-1)?.label),
+    /** All that undo and redo can reach. */
+    versions: () => [project.value, committed.value, ...[...past.value, ...future.value].map((step) => step.project)],
     load,
     markSaved,
     mend,

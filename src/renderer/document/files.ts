@@ -1,20 +1,21 @@
-/** The project's life on disk: opening, saving, autosaving, recovery, and asking before anything is lost. */
-import { watchDebounced } from '@vueuse/core'
+/** The project's life on disk: opening, saving, recovery, and asking before anything is lost. */
 import { defineStore } from 'pinia'
 import { ref, shallowRef } from 'vue'
-import type { Recovery, Work } from '../../shared/api'
+import type { Recovery, Saved, Saving, Work } from '../../shared/api'
 import { MOST_PACKED_CLIP_BYTES } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
+import { masksOf } from '../../shared/layers'
+import type { Project } from '../../shared/project'
+import { fileNameOf } from '../../shared/titles'
 import { engine } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { PROJECTS, useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
+import { useAutosave } from './autosave'
 import { EMPTY, useDocument } from './document'
 
-const AUTOSAVE_MILLISECONDS = { debounce: 400, maxWait: 2000 }
-
 export const useFiles = defineStore('files', () => {
-  const [document, dialogs, masks] = [useDocument(), useDialogs(), useMasks()]
+  const [document, dialogs, masks, autosave] = [useDocument(), useDialogs(), useMasks(), useAutosave()]
   const [recent, recoverable] = [shallowRef<string[]>([]), shallowRef<Recovery[]>([])]
   const started = ref(false)
   /** What is being waited for, in the user's words. */
@@ -25,20 +26,10 @@ export const useFiles = defineStore('files', () => {
     return work.finally(() => (busy.value = undefined))
   }
 
-  /** One at a time, so that an older one never lands on a newer. */
-  let autosaving: Promise<unknown> = Promise.resolve()
-  function autosave(): Promise<unknown> {
-    const write = async (): Promise<void> => {
-      const { work } = document
-      await masks.stored()
-      await engine.autosave(work)
-    }
-    return (autosaving = autosaving.then(write, write))
-  }
-
   async function refresh(): ReturnType<typeof engine.welcome> {
     const welcome = await engine.welcome()
     ;[recent.value, recoverable.value] = [welcome.recent, welcome.recoverable]
+    welcome.mishaps.forEach(useNotices().fail)
     return welcome
   }
 
@@ -53,30 +44,51 @@ export const useFiles = defineStore('files', () => {
   async function start(): Promise<string | undefined> {
     const { work, opening } = await refresh()
     if (work) document.load(work)
-    watchDebounced(() => document.work, autosave, AUTOSAVE_MILLISECONDS)
+    autosave.start()
     started.value = true
     return work ? undefined : opening
   }
 
+  /** With the data folder's disk full, the work can still be saved on another. */
+  async function write(path: string, project: Project, over?: string): Promise<Saved | undefined> {
+    const fromMemory = async (): Promise<Saving['masks']> =>
+      Object.fromEntries(await Promise.all(masksOf(project).map(async (id) => [id, await masks.load(id)] as const)))
+    return engine.saveProject(path, project, { over, masks: await masks.stored().then(() => undefined, fromMemory) })
+  }
+
   /** Whether it was saved. */
   async function save(elsewhere = false): Promise<boolean> {
-    const { path: own, missing } = document.work
+    const { path: own, stamp = '', missing } = document.work
     if (document.committed.withSources && missing.length > 0)
       throw new InputError(
         `${document.committed.sources[missing[0]].name} is missing, so it cannot be packed. Relink it, or turn off Save with sources.`,
       )
-    const suggestion = own ?? `${document.title}.impasto`
-    const [path] =
-      own && !elsewhere
-        ? [own]
-        : await dialogs.choose({ access: 'write', title: 'Save project', action: 'Save', kind: PROJECTS, suggestion })
-    if (!path) return false
+    const inPlace = own !== undefined && !elsewhere
+    const [path] = inPlace ? [own] : await choosePlace(own ?? `${document.title}.impasto`)
+    return path !== undefined && saveAs(path, inPlace ? stamp : undefined)
+  }
+
+  const choosePlace = (suggestion: string): Promise<string[]> =>
+    dialogs.choose({ access: 'write', title: 'Save project', action: 'Save', kind: PROJECTS, suggestion })
+
+  async function settleClash(path: string): Promise<boolean> {
+    const answer = await dialogs.ask({
+      title: `“${fileNameOf(path)}” has changed on disk`,
+      detail: 'Another window or program has saved it since you opened it. Replacing it loses what was saved there.',
+      answers: ['Save a copy…', 'Replace'],
+    })
+    const [chosen] =
+      answer === 'Replace' ? [path] : answer ? await choosePlace(path.replace(/(\.impasto)?$/i, ' copy.impasto')) : []
+    return chosen !== undefined && saveAs(chosen)
+  }
+
+  async function saveAs(path: string, over?: string): Promise<boolean> {
     const project = document.committed
-    const linked = await during(
-      'Saving',
-      masks.stored().then(() => engine.saveProject(path, project)),
-    )
-    document.markSaved(project, path)
+    const saved = await during('Saving', write(path, project, over))
+    if (!saved) return settleClash(path)
+    const { stamp, linked } = saved
+    document.markSaved(project, path, stamp)
+    await autosave.flush()
     if (linked)
       useNotices().note(
         `${linked} is not packed: a folder, or a clip of over ${MOST_PACKED_CLIP_BYTES / 1e6} MB, stays linked. Keep it with the project`,
@@ -106,7 +118,7 @@ export const useFiles = defineStore('files', () => {
   async function close(): Promise<boolean> {
     if (!(await mayLeave())) return false
     document.load(EMPTY)
-    await autosave()
+    await autosave.flush()
     return true
   }
 

@@ -1,7 +1,15 @@
 /** The window's one line to the engine. A call that the engine dies under is made again when it is back. */
 import { createBirpc, type BirpcReturn } from 'birpc'
 import { ref } from 'vue'
-import { REPLACED, type EngineCalls, type FileCalls, type JobEvents, type Jobs, type Report } from '../../shared/api'
+import {
+  REDIAL,
+  REPLACED,
+  type EngineCalls,
+  type FileCalls,
+  type JobEvents,
+  type Jobs,
+  type Report,
+} from '../../shared/api'
 import { WIRE } from '../../shared/wire'
 
 type Line = BirpcReturn<EngineCalls, JobEvents>
@@ -13,9 +21,9 @@ const MOST_ATTEMPTS = 3
 const listeners = new Map<string, ((report: Report) => void) | undefined>()
 
 /** Wrapped, since a promise would take the line's `then` for a remote call. */
-function dial(): Promise<{ line: Line }> {
+function dial(ending = ''): Promise<{ line: Line }> {
   return new Promise((resolve) => {
-    const socket = new WebSocket(`ws://${location.host}${location.pathname}`)
+    const socket = new WebSocket(`ws://${location.host}${location.pathname}${ending}`)
     socket.binaryType = 'arraybuffer'
     const line = createBirpc<EngineCalls, JobEvents>(
       { report: (ticket, report) => listeners.get(ticket)?.(report) },
@@ -31,7 +39,7 @@ function dial(): Promise<{ line: Line }> {
     })
     socket.addEventListener('close', ({ code }) => {
       lineState.value = code === REPLACED ? 'replaced' : 'lost'
-      current = new Promise((next) => code !== REPLACED && setTimeout(() => next(dial()), REDIAL_MILLISECONDS))
+      current = new Promise((next) => code !== REPLACED && setTimeout(() => next(dial(REDIAL)), REDIAL_MILLISECONDS))
       resolve(current)
       line.$close(
         Object.assign(new Error('The engine stopped while it was doing this. Try again.'), { name: 'Interrupted' }),

@@ -1,4 +1,4 @@
-<!-- What keeps the studio from working in full: an engine that is away, or models that are not here yet. -->
+<!-- What keeps the studio from working in full: an engine that is away, an autosave that fails, or models that are not here yet. -->
 <script setup lang="ts">
 import { CircleAlert, CloudDownload, LoaderCircle } from '@lucide/vue'
 import { refDebounced } from '@vueuse/core'
@@ -6,14 +6,20 @@ import { ref, shallowRef } from 'vue'
 import { MODELS, type Report } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
+import { useAutosave } from '../document/autosave'
 import { lineState, runJob } from '../link/connection'
+import { useNotices } from './notices'
 
 const [download, failure] = [shallowRef<Progress>(), ref<string>()]
+const [autosave, notices] = [useAutosave(), useNotices()]
 const lasting = refDebounced(lineState, 8000)
 
 async function prepare(): Promise<void> {
   failure.value = undefined
-  const onReport = (report: Report): unknown => 'progress' in report && (download.value = report.progress)
+  const onReport = (report: Report): void => {
+    if ('progress' in report) download.value = report.progress
+    if ('note' in report) notices.note(report.note)
+  }
   try {
     for (const model of MODELS) await runJob({ onReport }, 'prepare', model)
   } catch (error) {
@@ -40,6 +46,12 @@ const reload = (): void => location.reload()
     <div v-else-if="lineState === 'lost'" class="banner row">
       <LoaderCircle class="spinning" />
       The engine is restarting. Your work is safe, and jobs will go on by themselves.
+    </div>
+    <div v-else-if="autosave.fault" class="banner row">
+      <CircleAlert class="danger" />
+      <span class="grow prose"
+        >Your work is not being autosaved. {{ autosave.fault }} You can save it on another disk.</span
+      >
     </div>
     <div v-else-if="download" class="banner row">
       <CloudDownload />

@@ -1,31 +1,17 @@
 /** Brings a job's inputs into the store: each once, named by its content, unless it lies there already. */
-import { createHash } from 'node:crypto'
-import { createReadStream, createWriteStream, existsSync } from 'node:fs'
+import { createWriteStream, existsSync } from 'node:fs'
 import { mkdir, stat } from 'node:fs/promises'
 import { extname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { z } from 'zod'
-import { InputError } from '../../../shared/errors'
+import { reasonFor } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
-import { reasonFor } from '../../media/files'
+import { hashOfFiles, piecesOf } from '../../media/checksum'
+import { cannotRead } from '../../media/files'
 import { ALIAS, type Aliases } from './aliases'
 import { shelfOf } from './jobs'
 import type { FileSchema } from './orders'
 import { makeWhole, nameIn, pathIn, type Store } from './store'
-
-/** A clip may be large, so a cancellation is looked for all through it. */
-async function* chunksOf(path: string, { signal }: Observer): AsyncGenerator<Buffer> {
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
-    signal?.throwIfAborted()
-    yield chunk
-  }
-}
-
-export async function hashOfFile(path: string, observer: Observer): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of chunksOf(path, observer)) hash.update(chunk)
-  return hash.digest('hex')
-}
 
 export class Inputs {
   /** The store's name for each file of the sender's that `moved` has met. */
@@ -41,17 +27,17 @@ export class Inputs {
   async bring(path: string): Promise<string> {
     const refuse = (error: unknown): never => {
       this.observer.signal?.throwIfAborted()
-      throw new InputError(`Cannot read ${path}: ${reasonFor(error)}.`)
+      throw cannotRead(path, error)
     }
     const own = await nameIn(this.store, path).catch(refuse)
     if (own !== undefined) return own
     const [isFolder, shelf] = [(await stat(path)).isDirectory(), shelfOf(this.job, 'inputs')]
     // Some readers go by the extension.
     const [extension = ''] = /^\.\w{1,8}$/.exec(extname(path)) ?? []
-    const file = isFolder ? 'folder' : (await hashOfFile(path, this.observer).catch(refuse)) + extension
+    const file = isFolder ? 'folder' : (await hashOfFiles([path], this.observer).catch(refuse)) + extension
     const copy = join(pathIn(this.store, shelf), file)
     const make = (to: string): Promise<void> =>
-      isFolder ? mkdir(to) : pipeline(chunksOf(path, this.observer), createWriteStream(to))
+      isFolder ? mkdir(to) : pipeline(piecesOf(path, this.observer), createWriteStream(to))
     if (!existsSync(copy))
       await makeWhole(copy, make).catch((cause: unknown) => {
         throw new Error(`Cannot copy ${path} to the store: ${reasonFor(cause)}.`, { cause })

@@ -5,12 +5,12 @@ import { basename } from 'node:path'
 import { z } from 'zod'
 import { InputError } from '../../../shared/errors'
 import type { Farm } from '../../../shared/farm'
+import { hashOfFiles } from '../../media/checksum'
 import { checkOutputs, writeOutput } from '../../media/files'
 import type { BatchObserver, Outcome } from '../batch'
 import { pacer } from '../pace'
 import { ALIAS, type Aliases } from './aliases'
 import { readReceipt, runErrands, type Errand } from './follow'
-import { hashOfFile } from './inputs'
 import { finishedIn, type Job } from './jobs'
 import { withLink, type Link } from './link'
 import { orderSchema, type PhotoTask } from './orders'
@@ -47,7 +47,7 @@ async function writtenBy(
     if (!photo || 'error' in photo) continue
     for (const [at, output] of outputs.entries()) {
       const paths = existsSync(output) ? [output, pathIn(store, photo.files[at])] : []
-      const [ours, theirs] = await Promise.all(paths.map((path) => hashOfFile(path, observer)))
+      const [ours, theirs] = await Promise.all(paths.map((path) => hashOfFiles([path], observer)))
       if (ours && ours === theirs) written.push(output)
     }
   }

@@ -4,8 +4,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { mkdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join, relative, sep } from 'node:path'
 import { z } from 'zod'
-import { InputError } from '../../../shared/errors'
-import { reasonFor } from '../../media/files'
+import { InputError, reasonFor } from '../../../shared/errors'
 
 export interface Store {
   /** With no link in it. */

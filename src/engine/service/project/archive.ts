@@ -1,22 +1,25 @@
 /** `.impasto` files: a zip of the project's JSON, its masks, and the sources that travel with it. */
 import { realpath, stat } from 'node:fs/promises'
 import { dirname, parse, relative, resolve, sep } from 'node:path'
-import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js'
+import { Uint8ArrayWriter, ZipWriter, type FileEntry } from '@zip.js/zip.js'
 import { MOST_PACKED_CLIP_BYTES } from '../../../shared/clips'
-import { InputError } from '../../../shared/errors'
+import { InputError, WriteError } from '../../../shared/errors'
 import { masksOf } from '../../../shared/layers'
 import { isPictureName } from '../../../shared/pictures'
 import type { Project, Source, Sources } from '../../../shared/project'
+import { hashOf } from '../../media/checksum'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { decodeMask } from '../../media/masks'
-import { hashOf, isSource, maskEntry, sourceEntry, type Assets } from './assets'
+import { entriesOf, ZIP, zipInput } from '../../media/zip'
+import { isSource, maskEntry, sourceEntry, type Assets } from './assets'
 import { fromStored, NewerVersion, toStored } from './versions'
 
 const DOCUMENT = 'project.json'
 /** Node reads no larger file in one piece. */
-const MOST_BYTES = 2e9
+const LIMITS = { bytes: 2e9, entries: 50_000 }
 const MOST_DOCUMENT_BYTES = 50e6
-const ZIP = { useWebWorkers: false, checkCrc32: true }
+/** Pictures are compressed already. With one date for all, the same project is always the same bytes. */
+const PACKING = { ...ZIP, level: 0, lastModDate: new Date(2020, 0, 1), extendedTimestamp: false }
 
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
 
@@ -55,8 +58,31 @@ async function unpackable({ clip, sources }: Project): Promise<Source | undefine
   return source.folder || bytes > MOST_PACKED_CLIP_BYTES ? source : undefined
 }
 
-/** Returns the name of a clip that was to be packed, and is linked instead. */
-export async function saveProject(path: string, project: Project, assets: Assets): Promise<string | undefined> {
+type Check = (contents: Buffer) => unknown
+
+/** What a project holds beside its document, each with a check that throws if it is damaged. */
+function checksFor(masks: string[], sources: Source[]): Map<string, Check> {
+  const matching = (source: Source) => (contents: Buffer) => {
+    if (hashOf(contents) !== source.hash) throw new Error(`${source.name} is not what was packed`)
+  }
+  return new Map<string, Check>([
+    ...masks.map((id) => [maskEntry(id), decodeMask] as const),
+    ...sources.map((source) => [sourceEntry(source), matching(source)] as const),
+  ])
+}
+
+export interface Packed {
+  contents: Buffer
+  /** The name of a clip that was to be packed, and is linked instead. */
+  linked?: string
+}
+
+/** The file for `path`. It is never one that could not be opened again. */
+export async function packProject(
+  path: string,
+  project: Project,
+  assets: Pick<Assets, 'read' | 'contentsOf'>,
+): Promise<Packed> {
   await checkOutputs([path], linksOf(project.sources), true)
   const linked = project.withSources ? await unpackable(project) : undefined
   const isPacked = (source: Source): boolean => source.path === undefined || (project.withSources && source !== linked)
@@ -64,45 +90,54 @@ export async function saveProject(path: string, project: Project, assets: Assets
     isPacked(source) ? undefined : relative(dirname(path), link).replaceAll(sep, '/') || '.',
   )
   const packed = Object.values(project.sources).filter(isPacked)
-  const entries = new Map<string, () => Buffer | Promise<Buffer>>([
-    [DOCUMENT, () => Buffer.from(JSON.stringify(toStored(stored), undefined, 2))],
-    ...masksOf(project).map((id) => [maskEntry(id), () => assets.read(maskEntry(id))] as const),
-    ...packed.map((source) => [sourceEntry(source), () => assets.contentsOf(source)] as const),
-  ])
-  // Pictures are compressed already.
-  const zip = new ZipWriter(new Uint8ArrayWriter(), { ...ZIP, level: 0 })
-  let room = 0.99 * MOST_BYTES
-  for (const [name, read] of entries) {
-    const contents = await read()
-    if ((room -= contents.length) < 0)
-      throw new InputError(`Cannot write ${path}: a project holds at most 2 GB. Save it without its sources.`)
-    await zip.add(name, new Uint8ArrayReader(new Uint8Array(contents)))
+  const links = new Map(packed.flatMap((source) => (source.path === undefined ? [] : [[sourceEntry(source), source]])))
+  const [document, checks] = [
+    Buffer.from(JSON.stringify(toStored(stored), undefined, 2)),
+    checksFor(masksOf(project), packed),
+  ]
+  const refusal = (reason: string): InputError => new InputError(`Cannot write ${path}: ${reason}.`)
+  if (document.length > MOST_DOCUMENT_BYTES || checks.size >= LIMITS.entries)
+    throw refusal('the project has too many photos and masks for one file. Remove some')
+  const zip = new ZipWriter(new Uint8ArrayWriter(), PACKING)
+  await zip.add(DOCUMENT, zipInput(document))
+  let room = 0.99 * LIMITS.bytes - document.length
+  for (const [name, check] of checks) {
+    const link = links.get(name)
+    const contents = await (link ? assets.contentsOf(link) : assets.read(name))
+    if ((room -= contents.length) < 0) throw refusal('a project holds at most 2 GB. Save it without its sources')
+    try {
+      // A link's checksum was looked at as it was read.
+      if (!link) await check(contents)
+    } catch {
+      const what = packed.find((source) => sourceEntry(source) === name)?.name ?? 'one of its masks'
+      throw refusal(`the working copy of ${what} is damaged. Undo to before it was made, or remove it`)
+    }
+    await zip.add(name, zipInput(contents))
   }
-  await writeOutput(path, bufferOf(await zip.close()))
-  return linked?.name
+  return { contents: bufferOf(await zip.close()), linked: linked?.name }
 }
 
-/** Puts masks and packed sources among `assets`. Throws at any sign of damage. */
-async function unpack(path: string, contents: Buffer, assets: Assets): Promise<Project> {
-  const zip = new ZipReader(new Uint8ArrayReader(new Uint8Array(contents)), ZIP)
-  const entries = new Map((await zip.getEntries()).map((entry) => [entry.filename, entry]))
-  let room = MOST_BYTES
-  const read = async (name: string, most = room): Promise<Buffer> => {
+/** Returns the name of a clip that was to be packed, and is linked instead. */
+export async function saveProject(path: string, project: Project, assets: Assets): Promise<string | undefined> {
+  const { contents, linked } = await packProject(path, project, assets)
+  await writeOutput(path, contents)
+  return linked
+}
+
+/** Puts masks and packed sources among `assets`, under names of its own. Throws at any sign of damage. */
+async function unpack(path: string, files: FileEntry[], assets: Assets): Promise<Project> {
+  const entries = new Map(files.map((entry) => [entry.filename, entry]))
+  const read = async (name: string, most = Infinity): Promise<Buffer> => {
     const entry = entries.get(name)
-    if (!entry || entry.directory || entry.uncompressedSize > most) throw new Error(`${name} is missing or too large`)
-    room -= entry.uncompressedSize
+    if (!entry || entry.uncompressedSize > most) throw new Error(`${name} is missing or too large`)
     return bufferOf(await entry.getData(new Uint8ArrayWriter()))
   }
   const project = fromStored(JSON.parse((await read(DOCUMENT, MOST_DOCUMENT_BYTES)).toString()), path)
-  for (const id of masksOf(project)) {
-    const mask = await read(maskEntry(id))
-    await decodeMask(mask)
-    await assets.write(maskEntry(id), mask)
-  }
-  for (const source of Object.values(project.sources).filter((each) => each.path === undefined)) {
-    const packed = await read(sourceEntry(source))
-    if (hashOf(packed) !== source.hash) throw new Error(`${source.name} is not what was packed`)
-    await assets.write(sourceEntry(source), packed)
+  const packed = Object.values(project.sources).filter((source) => source.path === undefined)
+  for (const [name, check] of checksFor(masksOf(project), packed)) {
+    const contents = await read(name)
+    await check(contents)
+    await assets.write(name, contents)
   }
   return project
 }
@@ -122,10 +157,13 @@ export async function missingSources(sources: Sources, home?: string): Promise<s
 
 /** Its links come back as absolute paths, and have not been followed. */
 export async function unpackProject(path: string, assets: Assets): Promise<Project> {
-  const stored = await unpack(path, await readInput(path), assets).catch((cause: unknown) => {
-    if (cause instanceof NewerVersion || (cause instanceof Error && cause.message.startsWith('Cannot write')))
-      throw cause
-    throw new InputError(`${path} is damaged or is not an Impasto project, and has been left as it is.`, { cause })
+  const damaged = (cause: unknown): InputError =>
+    new InputError(`${path} is damaged or is not an Impasto project, and has been left as it is.`, { cause })
+  const files = await entriesOf(await readInput(path), LIMITS, path).catch((cause: unknown) => {
+    throw cause instanceof InputError ? cause : damaged(cause)
+  })
+  const stored = await unpack(path, files, assets).catch((cause: unknown) => {
+    throw cause instanceof NewerVersion || cause instanceof WriteError ? cause : damaged(cause)
   })
   return withLinks(stored, (link) => resolve(dirname(path), link))
 }

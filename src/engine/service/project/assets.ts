@@ -1,35 +1,43 @@
 /** The files that an open project refers to: its masks and embedded sources, in a folder of its own, and its links. */
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { open, stat } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
 import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
+import { hashOf } from '../../media/checksum'
 import { checksumOf } from '../../media/clip-files'
 import { readInput, writeOutput } from '../../media/files'
-import { decodeLook, type Look } from '../../media/look'
+import { checkLook, type Look } from '../../media/look'
 import { decodeMask, encodeMask } from '../../media/masks'
 import { isMeshName, readMesh } from '../../media/mesh-files'
 import { measurePicture } from '../../media/read-picture'
+import { pruneFolder } from '../../nn/cache'
+import { flushFile } from '../../nn/unfinished'
+
+export { hashOf }
 
 /** Names within the folder, which are also those within a project file. */
 export const maskEntry = (id: string): string => `masks/${id}.png`
-export const sourceEntry = ({ hash }: Source): string => `sources/${hash}`
+export const sourceEntry = ({ hash }: Pick<Source, 'hash'>): string => `sources/${hash}`
 
-export const hashOf = (contents: Uint8Array | string): string => createHash('sha256').update(contents).digest('hex')
+/** What is kept of the masks, and of the sources, that nothing is known to need: copied settings or a job may yet. */
+const SPARE = { bytes: 250e6, milliseconds: 600_000 }
 
 const UNMEASURED = { width: 1, height: 1 }
 
 /** A look goes by the name that it bears, not by its file's. */
-export async function lookSource({ name, thumbnail }: Look, contents: Buffer): Promise<Source> {
+export async function lookSource(
+  { name, thumbnail }: Pick<Look, 'name' | 'thumbnail'>,
+  contents: Buffer,
+): Promise<Source> {
   const { width, height } = await measurePicture(name, Buffer.from(thumbnail))
   return { name: `${name.replace(/[/\\]/g, ' ')}.look`, hash: hashOf(contents), width, height }
 }
 
 async function describe(name: string, contents: Buffer): Promise<Source> {
-  if (isLook(name)) return lookSource(decodeLook(contents, name), contents)
+  if (isLook(name)) return lookSource(checkLook(contents, name), contents)
   const { width, height } = isMeshName(name) ? UNMEASURED : await measurePicture(name, contents)
   return { name: basename(name), hash: hashOf(contents), width, height }
 }
@@ -78,7 +86,7 @@ export class Assets {
   }
 
   private async hold(source: Source, contents: Buffer): Promise<Source> {
-    if (!this.has(sourceEntry(source))) await this.write(sourceEntry(source), contents)
+    await this.write(sourceEntry(source), contents)
     return source
   }
 
@@ -106,10 +114,20 @@ export class Assets {
 
   async flush(): Promise<void> {
     for (const path of this.unflushed) {
-      const file = await open(path, 'r+')
-      await file.sync().finally(() => file.close())
+      await flushFile(path)
       this.unflushed.delete(path)
     }
+  }
+
+  /** Removes the oldest masks and sources that are not among the `needed` entries. What has just come in stays. */
+  async prune(needed: readonly string[]): Promise<void> {
+    const [paths, lately] = [new Set(needed.map((entry) => join(this.folder, entry))), Date.now() - SPARE.milliseconds]
+    for (const shelf of ['masks', 'sources'])
+      await pruneFolder(
+        join(this.folder, shelf),
+        SPARE.bytes,
+        (path, { mtimeMs }) => paths.has(path) || mtimeMs > lately,
+      )
   }
 
   async mask(id: string): Promise<Coverage> {

@@ -2,26 +2,42 @@
 import { existsSync } from 'node:fs'
 import { utimes } from 'node:fs/promises'
 import { join } from 'node:path'
-import { InputError } from '../../../shared/errors'
+import { InputError, WriteError } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
 import type { Source } from '../../../shared/project'
 import { checksumOf, stampOf } from '../../media/clip-files'
-import { writeOutput } from '../../media/files'
-import { cacheFolder } from '../../nn/cache'
+import { Unwritable, writeOutput } from '../../media/files'
+import { cacheFolder, pruneFolder } from '../../nn/cache'
+import { scratchFolder } from '../../nn/unfinished'
 import { changedError } from './assets'
 import type { Workshop } from './rendering'
-import { keyOf, pruneFolder } from './results'
+import { keyOf } from './results'
 
 const DISK_BYTES = 1e9
 /** A render goes on from where it stopped only if its inputs bear the same date, even when they had to be written again. */
 const DATE = new Date('2020-01-01T00:00Z')
 
-export async function stash(name: string, write: (path: string) => Promise<unknown>): Promise<string> {
-  const folder = join(cacheFolder(), 'clips')
+/** What this process has written, or has found to match the checksum that is its name. */
+const sound = new Set<string>()
+let spare: Promise<string> | undefined
+
+type Write = (path: string) => Promise<unknown>
+
+async function stashIn(folder: string, name: string, write: Write): Promise<string> {
   const path = join(folder, name)
-  if (!existsSync(path)) await pruneFolder(folder, DISK_BYTES).then(() => write(path))
-  await utimes(path, new Date(), DATE)
+  if (!existsSync(path) || (!sound.has(path) && (await checksumOf(path).catch(() => undefined)) !== name))
+    await pruneFolder(folder, DISK_BYTES).then(() => write(path))
+  sound.add(path)
+  await utimes(path, new Date(), DATE).catch(() => {})
   return path
+}
+
+/** If the cache is full or read-only, the file is kept only as long as this process runs. */
+export async function stash(name: string, write: Write): Promise<string> {
+  return stashIn(join(cacheFolder(), 'clips'), name, write).catch(async (error: unknown) => {
+    if (!(error instanceof WriteError || error instanceof Unwritable)) throw error
+    return stashIn(await (spare ??= scratchFolder()), name, write)
+  })
 }
 
 export const stashSource = (source: Source, { assets }: Workshop): Promise<string> =>

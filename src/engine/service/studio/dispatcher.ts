@@ -87,7 +87,7 @@ export class Dispatcher {
     guard: Guard,
   ) {
     const events: JobEvents = { report: (ticket, report) => this.reporters.get(ticket)?.(ticket, report) }
-    const lanes = Object.entries(LANES).map(([name, { niceness }]) => [name, new Lane(launch.dist, niceness, events)])
+    const lanes = Object.entries(LANES).map(([name, { niceness }]) => [name, new Lane(niceness, events)])
     this.lanes = Object.fromEntries(lanes) as Record<LaneName, Lane>
     this.checks = checksWith(guard)
     // A driver that crashes its trial is recorded as unusable, so the second survey ends otherwise.
@@ -96,10 +96,12 @@ export class Dispatcher {
     this.device.catch(() => {})
   }
 
-  /** The calls of one window, whose jobs end when it goes. */
-  callsFor(report: JobEvents['report']): { calls: JobCalls; cancelAll: () => void } {
+  /** The calls of one window, whose jobs end when it goes. `cancelAll` says whether any of them was to make a file. */
+  callsFor(report: JobEvents['report']): { calls: JobCalls; cancelAll: () => boolean } {
+    const making = new Set<string>()
     const cancel = (ticket: string): void => {
       this.reporters.delete(ticket)
+      making.delete(ticket)
       for (const lane of Object.values(this.lanes)) lane.cancel(ticket)
     }
     const run = (ticket: string, name: keyof Jobs, ...args: unknown[]): Promise<unknown> => {
@@ -111,9 +113,17 @@ export class Dispatcher {
           job.then(() => void (args[0] === 'vgg16' && this.warm())).catch(() => {}),
         )
       if (LANE_OF[name] === 'draft') this.drawing = job.catch(() => {})
-      return job.finally(() => this.reporters.delete(ticket))
+      if (LANE_OF[name] === 'export' || LANE_OF[name] === 'learn') making.add(ticket)
+      return job.finally(() => {
+        this.reporters.delete(ticket)
+        making.delete(ticket)
+      })
     }
-    const cancelAll = (): void => this.reporters.forEach((owner, ticket) => owner === report && cancel(ticket))
+    const cancelAll = (): boolean => {
+      const wasMaking = making.size > 0
+      this.reporters.forEach((owner, ticket) => owner === report && cancel(ticket))
+      return wasMaking
+    }
     return {
       calls: { run: run as JobCalls['run'], cancel, finish: (ticket) => this.lanes.learn.finish(ticket) },
       cancelAll,

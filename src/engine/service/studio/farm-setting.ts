@@ -1,11 +1,11 @@
 /** The farm that the studio sends work to. Its address may hold a password, so it is kept apart from projects and from the page. */
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import type { FileCalls } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
 import { withoutPasswords, type Farm } from '../../../shared/farm'
+import { writeWhole } from '../../nn/unfinished'
 import type { Guard } from './guard'
 import { dataFolder, readJson } from './sessions'
 
@@ -13,8 +13,7 @@ const Setting = z.object({ queue: z.string(), store: z.string() })
 
 const settingPath = (): string => join(dataFolder(), 'farm.json')
 
-const storedFarm = async (): Promise<Farm | undefined> =>
-  Setting.safeParse(await readJson(settingPath()).catch(() => undefined)).data
+const storedFarm = async (): Promise<Farm | undefined> => Setting.safeParse(await readJson(settingPath())).data
 
 export async function chosenFarm(): Promise<Farm> {
   const farm = await storedFarm()
@@ -33,7 +32,7 @@ export function farmCalls(guard: Guard): Pick<FileCalls, 'shownFarm' | 'joinFarm
       if (store !== kept?.store) await guard.check('folder', store)
       const farm = { queue: kept && queue === withoutPasswords(kept.queue) ? kept.queue : queue, store }
       const { workers } = await (await import('../farm/link')).checkFarm(farm)
-      await writeFileAtomic(settingPath(), JSON.stringify(farm), { mode: 0o600 })
+      await writeWhole(settingPath(), JSON.stringify(farm), { mode: 0o600 })
       return workers
     },
     leaveFarm: () => rm(settingPath(), { force: true }),

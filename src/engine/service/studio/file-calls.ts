@@ -1,31 +1,31 @@
 /** The window's calls that read and write files. Every path in them passes the guard first. */
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import { SAMPLES, type Coverage, type FileCalls, type Work } from '../../../shared/api'
+import { SAMPLES, type Coverage, type FileCalls } from '../../../shared/api'
 import { InputError } from '../../../shared/errors'
-import { Id, Project, Sources, type Source } from '../../../shared/project'
-import { titleOf } from '../../../shared/titles'
+import { Id, Sources, type Source } from '../../../shared/project'
 import { divide, REGION_SIDE } from '../../imaging/coverage'
 import { withinSide } from '../../imaging/image'
 import { checkOutputs, readInput, writeOutput } from '../../media/files'
 import { encodeLabels, encodeMask, importMask } from '../../media/masks'
-import { checkResults, linksOf, missingSources, openProject, saveProject } from '../project/archive'
+import { checkResults, linksOf } from '../project/archive'
 import { isSource, linkClip, type Assets } from '../project/assets'
-import { fromStored, toStored } from '../project/versions'
 import { readRegions } from '../subjects'
 import { browse } from './browse'
 import { farmCalls } from './farm-setting'
 import { Size, type Guard } from './guard'
 import { shelve, shelvedLooks, unshelve } from './look-shelf'
-import { addRecent, recentProjects } from './recent'
-import { recoverable, Session } from './sessions'
+import { projectCalls } from './project-calls'
+import type { Session } from './sessions'
 import type { Launch } from './supervisor'
 
-interface Context {
+export interface Context {
   launch: Launch
   session: Session
   assets: Assets
   guard: Guard
+  /** What the next window is to be told. */
+  mishaps: string[]
 }
 
 type Calls<Name extends keyof FileCalls> = Pick<FileCalls, Name>
@@ -63,74 +63,6 @@ function sourceCalls({
       await guard.grant('read', linksOf(found))
       return found
     },
-  }
-}
-
-function projectCalls({
-  launch,
-  session,
-  assets,
-  guard,
-}: Context): Calls<'welcome' | 'openProject' | 'saveProject' | 'autosave' | 'recover' | 'discardRecovery'> {
-  const present = ({ project, missing }: Pick<Work, 'project' | 'missing'>): string[] =>
-    Object.entries(project.sources).flatMap(([id, { path }]) => (missing.includes(id) ? [] : (path ?? [])))
-  /** Opening a project chooses it to be saved again, and chooses the very files that it was made from. */
-  const opened = async (work: Work): Promise<Work> => {
-    await guard.grant('read', present(work))
-    if (work.path) await guard.grant('write', [work.path])
-    return work
-  }
-  const workIn = async (kept: Session): Promise<Work | undefined> => {
-    const autosave = await kept.read()
-    if (!autosave) return undefined
-    const { stored, title, path, unsaved, missing } = autosave
-    return { project: fromStored(stored, title), path, unsaved, missing }
-  }
-  const abandoned = async (id: string): Promise<Session> => {
-    const other = new Session(Id.parse(id))
-    if ((await other.state()) !== 'open') return other
-    throw new InputError('That work has been recovered or discarded already.')
-  }
-  const autosave = async ({ project: given, path, unsaved, missing }: Work): Promise<void> => {
-    const project = Project.parse(given)
-    if (path) await guard.check('write', path)
-    const [stored, title] = [toStored(project), titleOf({ project, path })]
-    await assets.flush()
-    await session.write({ stored, title, path, unsaved, missing, time: Date.now() })
-  }
-  return {
-    autosave,
-    welcome: async () => ({
-      work: await workIn(session),
-      opening: launch.opening,
-      recent: await recentProjects(),
-      recoverable: await recoverable(),
-    }),
-    async openProject(path) {
-      if (!(await recentProjects()).includes(path)) await guard.check('read', path)
-      const work = await opened({ ...(await openProject(path, assets)), path, unsaved: false })
-      await addRecent(path)
-      return work
-    },
-    async saveProject(path, given) {
-      const project = Project.parse(given)
-      await guard.check('write', path)
-      if (project.withSources) await guard.check('read', ...linksOf(project.sources))
-      const linked = await saveProject(path, project, assets)
-      await addRecent(path)
-      return linked
-    },
-    async recover(id) {
-      const other = await abandoned(id)
-      const found = await workIn(other)
-      if (!found) throw new InputError('There is nothing to recover.')
-      await session.adopt(other)
-      const work = await opened({ ...found, missing: await missingSources(found.project.sources, found.path) })
-      await autosave(work)
-      await other.remove()
-      return work
-    },
-    discardRecovery: async (id) => (await abandoned(id)).remove(),
   }
 }
 

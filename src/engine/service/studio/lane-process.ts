@@ -3,6 +3,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { JobEvents, Report } from '../../../shared/api'
+import { reasonFor } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
 import { pictureOf } from '../../media/picture'
 import { sheetOf } from '../../media/sheets'
@@ -15,11 +16,14 @@ import { Results } from '../project/results'
 import { channelTo } from '../channel'
 import { jobsIn } from './jobs'
 import type { LaneCalls, LaneSetup } from './lane'
+import { SPARE_RESULTS } from './sessions'
 import { warm } from './warm'
 
 const PROGRESS_MILLISECONDS = 100
 
 let tools: Omit<Workshop, 'observer'> | undefined
+/** Of the job in hand. */
+let observer: Observer | undefined
 let queue: Promise<unknown> = Promise.resolve()
 let retirement: NodeJS.Timeout | undefined
 const controllers = new Map<string, AbortController>()
@@ -27,14 +31,20 @@ const finishing = new Set<string>()
 
 function toolsFor({ folder, device, memoryBytes }: LaneSetup): Omit<Workshop, 'observer'> {
   const edition = `${statSync(fileURLToPath(import.meta.url)).mtimeMs} ${device}`
-  const results = new Results(memoryBytes, { folder: join(cacheFolder(), 'results'), edition })
+  // Results pass from lane to lane by the disk alone.
+  const refused = (error: unknown): void =>
+    observer?.note?.(
+      `Results cannot be kept (${reasonFor(error)}), so the picture stays a draft. Exports are still made in full`,
+    )
+  const folders = { folder: join(cacheFolder(), 'results'), spare: join(folder, SPARE_RESULTS) }
+  const results = new Results(memoryBytes, { ...folders, edition, refused })
   return { assets: new Assets(folder), runtime: new Runtime(device), results }
 }
 
 function observersFor(ticket: string, signal: AbortSignal): Pick<Workshop, 'observer' | 'observerOf'> {
   const send = (report: Report): void => void engine.report.asEvent(ticket, report)
   let reported = -Infinity
-  const observer: Observer = {
+  const own: Observer = {
     signal,
     note: (note) => send({ note }),
     progress(progress) {
@@ -44,10 +54,10 @@ function observersFor(ticket: string, signal: AbortSignal): Pick<Workshop, 'obse
     },
   }
   const observerOf = (layer: string): Observer => ({
-    ...observer,
+    ...own,
     preview: (image) => send({ layer, glimpse: sheetOf(pictureOf({ ...image, channels: 3 })) }),
   })
-  return { observer, observerOf }
+  return { observer: own, observerOf }
 }
 
 function enqueue<Result>(
@@ -60,11 +70,9 @@ function enqueue<Result>(
   clearTimeout(retirement)
   const result = queue.then(() => {
     controller.signal.throwIfAborted()
-    return job({
-      ...(tools ??= toolsFor(setup)),
-      ...observersFor(ticket, controller.signal),
-      enough: () => finishing.has(ticket),
-    })
+    const observers = observersFor(ticket, controller.signal)
+    observer = observers.observer
+    return job({ ...(tools ??= toolsFor(setup)), ...observers, enough: () => finishing.has(ticket) })
   })
   queue = result
     .catch(() => {})

@@ -1,12 +1,10 @@
 /** A process that does jobs one after another. It starts when first needed, and again if it dies. */
-import { fork } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { getPriority, setPriority } from 'node:os'
-import { join } from 'node:path'
 import type { BirpcReturn } from 'birpc'
 import type { JobEvents, Jobs } from '../../../shared/api'
 import type { DeviceName } from '../../../shared/parameters'
-import { channelTo } from '../channel'
+import { startChild } from '../child'
 
 export interface LaneSetup {
   /** The session's folder. */
@@ -26,6 +24,8 @@ export interface LaneCalls {
   finish(ticket: string): void
 }
 
+const LOST = 'The work stopped unexpectedly, perhaps for want of memory. Try again, or use a smaller canvas.'
+
 const isLinux = process.platform === 'linux'
 
 /** Linux may share the processor between sessions first (sched(7), autogroups), so there a lane is a session of its own. */
@@ -39,27 +39,18 @@ export class Lane {
 
   /** The higher `niceness`, the more readily it gives way to the window and to other lanes. */
   constructor(
-    private readonly dist: string,
     private readonly niceness: number,
     private readonly events: JobEvents,
   ) {}
 
   get calls(): BirpcReturn<LaneCalls, JobEvents> {
-    if (this.running) return this.running
-    const child = fork(join(this.dist, 'studio-lane.cjs'), {
+    if (this.running && !this.running.$closed) return this.running
+    const { calls, pid } = startChild<LaneCalls, JobEvents>('./studio-lane.cjs', this.events, LOST, {
       // V8 would otherwise forget its compiled code while the user thinks.
       execArgv: ['--no-flush-bytecode'],
-      serialization: 'advanced',
       detached: isLinux && this.niceness > 0,
     })
-    if (child.pid && this.niceness > 0) lowerPriority(child.pid, this.niceness)
-    const calls = channelTo<LaneCalls, JobEvents>(child, this.events)
-    const lost = (): void => {
-      if (this.running === calls) this.running = undefined
-      const message = 'The work stopped unexpectedly, perhaps for want of memory. Try again, or use a smaller canvas.'
-      calls.$close(Object.assign(new Error(message), { name: 'Interrupted' }))
-    }
-    child.on('error', lost).on('exit', lost)
+    if (pid && this.niceness > 0) lowerPriority(pid, this.niceness)
     return (this.running = calls)
   }
 

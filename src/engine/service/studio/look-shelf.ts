@@ -4,10 +4,11 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { ShelvedLook } from '../../../shared/api'
 import { isLook } from '../../../shared/looks'
+import { hashOf } from '../../media/checksum'
 import { readInput, writeOutput } from '../../media/files'
-import { decodeLook } from '../../media/look'
+import { checkLook } from '../../media/look'
 import { shippedLooks } from '../../media/look-files'
-import { hashOf, lookSource } from '../project/assets'
+import { lookSource } from '../project/assets'
 import { dataFolder } from './sessions'
 
 const shelfFolder = (): string => join(dataFolder(), 'looks')
@@ -17,7 +18,9 @@ const pathOf = (hash: string): string => join(shelfFolder(), `${z.hex().parse(ha
 async function ownLooks(): Promise<string[]> {
   const names = await readdir(shelfFolder()).catch(() => [])
   const paths = names.filter(isLook).map((name) => join(shelfFolder(), name))
-  const dated = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })))
+  const dated = await Promise.all(
+    paths.map(async (path) => ({ path, time: (await stat(path).catch(() => undefined))?.mtimeMs ?? 0 })),
+  )
   return dated.sort((a, b) => b.time - a.time).map(({ path }) => path)
 }
 
@@ -27,7 +30,7 @@ export async function shelvedLooks(): Promise<ShelvedLook[]> {
   for (const path of [...own, ...(await shippedLooks()).map((each) => each.path)]) {
     try {
       const contents = await readInput(path)
-      const look = decodeLook(contents, path)
+      const look = checkLook(contents, path)
       const source = { ...(await lookSource(look, contents)), path }
       looks.set(source.hash, { source, credit: look.credit, photographic: look.photographic, own: own.includes(path) })
     } catch {
@@ -38,7 +41,7 @@ export async function shelvedLooks(): Promise<ShelvedLook[]> {
 }
 
 export async function shelve(contents: Buffer, name: string): Promise<void> {
-  decodeLook(contents, name)
+  checkLook(contents, name)
   await writeOutput(pathOf(hashOf(contents)), contents)
 }
 

@@ -29,7 +29,7 @@ function beginsWith({ url = '' }: IncomingMessage, secret: string): boolean {
 /** Returns the port. */
 export async function serve(
   { port, token, pass, dist }: Launch,
-  connect: (socket: WebSocket) => void,
+  connect: (socket: WebSocket, request: IncomingMessage) => void,
 ): Promise<number> {
   const [server, files] = [createServer().listen(port, '127.0.0.1'), sirv(join(dist, 'renderer'), { etag: true })]
   await once(server, 'listening')

@@ -1,31 +1,36 @@
 /** Each run of the studio keeps its open project in a folder. One that outlives its run holds work to recover. */
-import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { cp, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
 import envPaths from 'env-paths'
-import writeFileAtomic from 'write-file-atomic'
-import type { Recovery } from '../../../shared/api'
+import type { Recovery, Work } from '../../../shared/api'
+import { InputError, reasonFor, WriteError } from '../../../shared/errors'
+import { writeWhole } from '../../nn/unfinished'
 
 export const dataFolder = (): string => process.env.IMPASTO_DATA || envPaths('impasto', { suffix: '' }).data
 const sessionsFolder = (): string => join(dataFolder(), 'sessions')
 
-export interface Autosave extends Omit<Recovery, 'id'> {
+/** Within a session's folder: the results that the cache would not take. */
+export const SPARE_RESULTS = 'results'
+/** Each is the whole autosave, so one may be damaged. */
+const COPIES = ['autosave.json', 'autosave-copy.json']
+/** A folder that names no owner is taken for abandoned when it has lain untouched this long. */
+const OWNERLESS_MILLISECONDS = 7 * 86_400_000
+
+export interface Autosave extends Omit<Recovery, 'id'>, Omit<Work, 'project'> {
   /** The project, as a project file stores it but with absolute links. */
   stored: unknown
-  path?: string
-  unsaved: boolean
-  missing: string[]
 }
 
-/** Undefined if there is no such file. */
-export async function readJson<Content>(path: string): Promise<Content | undefined> {
-  try {
-    return JSON.parse(await readFile(path, 'utf8')) as Content
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
-    throw error
-  }
-}
+/** Undefined if it is missing or damaged. */
+export const readJson = (path: string): Promise<unknown> =>
+  readFile(path, 'utf8')
+    .then((text): unknown => JSON.parse(text))
+    .catch(() => undefined)
+
+const sumOf = (autosave: object): number => crc32(JSON.stringify(autosave))
 
 export class Session {
   readonly folder: string
@@ -35,56 +40,96 @@ export class Session {
   }
 
   async claim(): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 })
-    await writeFile(join(this.folder, 'owner.json'), JSON.stringify({ pid: process.pid, since: Date.now() }))
+    try {
+      await mkdir(this.folder, { recursive: true, mode: 0o700 })
+      await writeWhole(join(this.folder, 'owner.json'), JSON.stringify({ pid: process.pid, since: Date.now() }))
+    } catch (cause) {
+      await this.remove().catch(() => {})
+      throw new Error(
+        `The studio cannot keep your work in ${dataFolder()}: ${reasonFor(cause)}. Put that right, or set IMPASTO_DATA to another folder.`,
+        { cause },
+      )
+    }
   }
 
-  /** `doubtful` if its owner's number is in use, but by the clock the computer has restarted since. */
+  /** `doubtful` if its owner is unknown, or has a number that is in use but by the clock the computer has restarted since. */
   async state(): Promise<'open' | 'doubtful' | 'abandoned'> {
-    const owner = await readJson<{ pid: number; since: number }>(join(this.folder, 'owner.json'))
-    if (!owner) return 'open'
+    const { pid, since = 0 } = Object(await readJson(join(this.folder, 'owner.json'))) as Record<
+      string,
+      number | undefined
+    >
+    if (!pid) {
+      const found = await stat(this.folder).catch(() => undefined)
+      return !found ? 'open' : found.mtimeMs < Date.now() - OWNERLESS_MILLISECONDS ? 'abandoned' : 'doubtful'
+    }
     try {
-      process.kill(owner.pid, 0)
+      process.kill(pid, 0)
     } catch {
       return 'abandoned'
     }
-    return owner.since < Date.now() - 1000 * uptime() ? 'doubtful' : 'open'
+    return since < Date.now() - 1000 * uptime() ? 'doubtful' : 'open'
   }
 
-  read(): Promise<Autosave | undefined> {
-    return readJson(join(this.folder, 'autosave.json'))
+  /** Undefined if there has been none. */
+  async read(): Promise<Autosave | undefined> {
+    const paths = COPIES.map((name) => join(this.folder, name)).filter((path) => existsSync(path))
+    for (const path of paths) {
+      // Those of earlier releases have no sum.
+      const { sum, ...autosave } = Object(await readJson(path)) as Autosave & { sum?: number }
+      if (sum === undefined ? 'stored' in autosave : sum === sumOf(autosave)) return autosave
+    }
+    if (paths.length === 0) return undefined
+    throw new InputError(
+      `The autosave is damaged, and cannot be brought back. A project that you saved is as you left it, and the masks and pasted pictures are in ${this.folder}.`,
+    )
   }
 
-  write(autosave: Autosave): Promise<void> {
-    return writeFileAtomic(join(this.folder, 'autosave.json'), JSON.stringify(autosave))
+  async write(autosave: Autosave): Promise<void> {
+    const text = JSON.stringify({ ...autosave, sum: sumOf(autosave) })
+    for (const name of COPIES)
+      await writeWhole(join(this.folder, name), text).catch((error: unknown) => {
+        throw new WriteError(dataFolder(), error)
+      })
   }
 
   /** Takes over the masks and embedded sources of another session. */
-  adopt(other: Session): Promise<void> {
-    return cp(other.folder, this.folder, { recursive: true, filter: (path) => !path.endsWith('.json') })
+  async adopt(other: Session): Promise<void> {
+    for (const shelf of ['masks', 'sources'].filter((name) => existsSync(join(other.folder, name))))
+      await cp(join(other.folder, shelf), join(this.folder, shelf), { recursive: true })
   }
 
   remove(): Promise<void> {
-    return rm(this.folder, { recursive: true, force: true })
+    // A lane that is on its way out may yet be writing there.
+    return rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  /** A damaged autosave is offered too, so that the user hears of it and says when it may go. */
+  async unsavedWork(): Promise<Recovery | undefined> {
+    const damaged = async (): Promise<Pick<Autosave, 'title' | 'time' | 'unsaved'>> => ({
+      title: 'Damaged autosave',
+      time: (await stat(this.folder)).mtimeMs,
+      unsaved: true,
+    })
+    const autosave = await this.read().catch(damaged)
+    return autosave?.unsaved ? { id: this.id, title: autosave.title, time: autosave.time } : undefined
   }
 
   /** Removes the folder, unless it holds unsaved work. */
   async release(): Promise<void> {
-    if (!(await this.read())?.unsaved) await this.remove()
+    if (await this.unsavedWork()) await rm(join(this.folder, SPARE_RESULTS), { recursive: true, force: true })
+    else await this.remove()
   }
 }
 
-async function leftIn(session: Session): Promise<Recovery[]> {
+async function leftIn(session: Session): Promise<Recovery | undefined> {
   const state = await session.state()
-  if (state === 'abandoned') await session.release()
-  const autosave = state === 'open' ? undefined : await session.read()
-  return autosave?.unsaved ? [{ id: session.id, title: autosave.title, time: autosave.time }] : []
+  if (state === 'abandoned') await session.release().catch(() => {})
+  return state === 'open' ? undefined : session.unsavedWork()
 }
 
-/** Newest first. A folder that cannot be read is left alone. */
-export async function recoverable(): Promise<Recovery[]> {
-  const found = await Promise.all(
-    (await readdir(sessionsFolder())).map((id) => leftIn(new Session(id)).catch(() => [])),
-  )
-  return found.flat().sort((a, b) => b.time - a.time)
+/** What other sessions than `own` have left, newest first. */
+export async function recoverable(own: Session): Promise<Recovery[]> {
+  const ids = (await readdir(sessionsFolder()).catch(() => [])).filter((id) => id !== own.id)
+  const found = await Promise.all(ids.map((id) => leftIn(new Session(id))))
+  return found.filter((work) => work !== undefined).sort((a, b) => b.time - a.time)
 }

@@ -7,6 +7,7 @@ const REASONS: Partial<Record<string, string>> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   ENOTDIR: 'part of its path is not a folder',
+  EEXIST: 'something else has its name, or that of its folder',
   ENAMETOOLONG: 'its name is too long',
   EACCES: 'permission is denied',
   EPERM: 'permission is denied',

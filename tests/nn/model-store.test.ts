@@ -80,6 +80,21 @@ test('a damaged part is fetched again', async () => {
   expect(holds((await loadParts(model, [parts[0]]))[0], 0)).toBe(true)
 })
 
+test('offline, a damaged part is called so', async () => {
+  await hub()
+  await loadParts(model, [parts[0]])
+  writeFileSync(path('tiny', readdirSync(path('tiny'))[0]), file.subarray(1, 101))
+  await hub(unavailable)
+  await expect(loadParts(model, [parts[0]])).rejects.toThrow(/Tiny is damaged on this computer.*\nTo work offline/)
+})
+
+test('a folder that takes nothing does not stop the work', async () => {
+  const [note] = [vi.fn(), await hub()]
+  writeFileSync(path('tiny'), '')
+  expect((await loadParts(model, parts, { note })).map(holds)).toEqual([true, true, true])
+  expect(note).toHaveBeenCalledWith(expect.stringContaining('Tiny cannot be kept in'))
+})
+
 test('downloads at the same time do no harm', async () => {
   await hub((response, bytes, request) => {
     response.writeHead(206).write(bytes.subarray(0, 40))

@@ -12,6 +12,7 @@ import { descendantsOf } from '../../bench/driver'
 import { linkSource } from '../../src/engine/service/project/assets'
 import { superviseStudio } from '../../src/engine/service/studio/supervisor'
 import { wholeOf } from '../../src/engine/imaging/image'
+import { REDIAL, REPLACED } from '../../src/shared/api'
 import { WIRE } from '../../src/shared/wire'
 import { BIN } from '../support/cli'
 import { computer, SIZE } from '../support/studio'
@@ -76,6 +77,14 @@ test('an invitation works once', async () => {
   const { pathname } = new URL(studio.invitation)
   expect((await fetchRaw(url, pathname)).headers.location).toBe(url.pathname)
   expect((await fetchRaw(url, pathname)).statusCode).toBe(403)
+})
+
+test('a window that redials takes the place of none that is in use', async () => {
+  const { studio } = await desktopEngine()
+  const inUse = await connect(studio.address)
+  const [code] = await once(new WebSocket(studio.address.replace('http', 'ws') + REDIAL), 'close')
+  expect(code).toBe(REPLACED)
+  expect(await inUse.welcome()).toMatchObject({ recoverable: [], mishaps: [] })
 })
 
 test('only files that the user chose are read or written', async () => {

@@ -83,11 +83,14 @@ export async function writeWhole(
   }
 }
 
-/** A private folder among the system's temporary files, for as long as this process runs. */
+/** A private folder among the system's temporary files. It is cleared away some time after this process has ended. */
 export async function scratchFolder(): Promise<string> {
   const folder = await unfinishedIn(tmpdir())
   await mkdir(folder, { mode: 0o700 })
-  // Not on signals too, since listening for one would make Ctrl-C wait for the end of a network's pass.
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }))
   return folder
+}
+
+export async function withScratch<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await scratchFolder()
+  return work(folder).finally(() => rm(folder, { recursive: true }))
 }

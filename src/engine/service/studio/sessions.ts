@@ -74,9 +74,9 @@ export class Session {
   async read(): Promise<Autosave | undefined> {
     const paths = COPIES.map((name) => join(this.folder, name)).filter((path) => existsSync(path))
     for (const path of paths) {
-      // Those of earlier releases have no sum.
+      // Those of earlier releases have no sum, and no copy.
       const { sum, ...autosave } = Object(await readJson(path)) as Autosave & { sum?: number }
-      if (sum === undefined ? 'stored' in autosave : sum === sumOf(autosave)) return autosave
+      if (sum === undefined ? paths.length === 1 && 'stored' in autosave : sum === sumOf(autosave)) return autosave
     }
     if (paths.length === 0) return undefined
     throw new InputError(

@@ -63,8 +63,13 @@ export async function superviseStudio(options: StudioOptions): Promise<Studio> {
     engine.on('exit', () => control.$close(new Error('The engine stopped while it was starting.')))
     return control.start(launch)
   }
+  const stop = async (): Promise<void> => {
+    stopped = true
+    if (engine.pid && engine.kill()) await once(engine, 'exit')
+    await session.release()
+  }
   const launch = { ...options, token, session: session.id }
-  const port = await start({ ...launch, pass, port: 0 })
+  const port = await start({ ...launch, pass, port: 0 }).catch((error: Error) => stop().then(() => Promise.reject(error)))
 
   const keepRunning = async (): Promise<never> => {
     for (const deaths: number[] = []; ;) {
@@ -84,10 +89,6 @@ export async function superviseStudio(options: StudioOptions): Promise<Studio> {
     invitation: `http://127.0.0.1:${port}/${pass}`,
     grant: (access, paths) => keeper.grant(access, paths),
     failure,
-    async stop() {
-      stopped = true
-      if (engine.kill()) await once(engine, 'exit')
-      await session.release()
-    },
+    stop,
   }
 }

@@ -1,5 +1,14 @@
 /** An hour's worth of editing, and what the page, the engine and its lanes hold on to meanwhile. */
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
@@ -89,20 +98,29 @@ function editsFor(artist: Artist, random: () => number): (() => Promise<unknown>
   const { page } = artist
   const place = (): Place => [0.1 + 0.8 * random(), 0.1 + 0.8 * random()]
   const press = (keys: string) => () => page.keyboard.press(keys)
-  const stroke = (tool: string) => () => press(tool)().then(() => artist.drag('Photo', [place(), place()], { steps: 2 }))
+  const stroke = (tool: string) => () =>
+    press(tool)().then(() => artist.drag('Photo', [place(), place()], { steps: 2 }))
   const slide = (name: string) => () =>
-    page.locator('input[type=range]').and(page.getByLabel(name, { exact: true })).evaluateAll((sliders: HTMLInputElement[], share) => {
-      for (const slider of sliders) {
-        slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min))
-        for (const kind of ['input', 'change']) slider.dispatchEvent(new Event(kind))
-      }
-    }, random())
+    page
+      .locator('input[type=range]')
+      .and(page.getByLabel(name, { exact: true }))
+      .evaluateAll((sliders: HTMLInputElement[], share) => {
+        for (const slider of sliders) {
+          slider.valueAsNumber = Number(slider.min) + share * (Number(slider.max) - Number(slider.min))
+          for (const kind of ['input', 'change']) slider.dispatchEvent(new Event(kind))
+        }
+      }, random())
   return [
     ...['Opacity', 'Strength', 'Opacity', 'Strength'].map(slide),
     ...['b', 'e', 'b'].map(stroke),
     ...['Control+z', 'Control+z', 'Control+Shift+z', 'Control+ArrowLeft', 'Control+ArrowRight'].map(press),
-    ...['Control+i', 'Control+,', 'Control+=', 'Control+0', 'y'].map((keys) => () => press(keys)().then(press('Control+0'))),
-    () => press('Control+j')().then(() => setTimeout(50)).then(press('Delete')),
+    ...['Control+i', 'Control+,', 'Control+=', 'Control+0', 'y'].map(
+      (keys) => () => press(keys)().then(press('Control+0')),
+    ),
+    () =>
+      press('Control+j')()
+        .then(() => setTimeout(50))
+        .then(press('Delete')),
   ]
 }
 
@@ -143,7 +161,8 @@ export async function benchEndurance(parent: string, device: string, edits = 200
   const folder = join(parent, 'endurance')
   mkdirSync(join(folder, 'probes'), { recursive: true })
   writeFileSync(join(folder, 'probes', 'probe.cjs'), PROBE)
-  for (const name of ['version-3.impasto', 'noon.png', 'pan.mp4']) copyFileSync(join(FIXTURES, name), join(folder, name))
+  for (const name of ['version-3.impasto', 'noon.png', 'pan.mp4'])
+    copyFileSync(join(FIXTURES, name), join(folder, name))
   const env = {
     IMPASTO_DATA: join(folder, 'data'),
     IMPASTO_CACHE: join(folder, 'cache'),
@@ -166,7 +185,9 @@ export async function benchEndurance(parent: string, device: string, edits = 200
   }
 
   const shown = [1, ROUNDS / 2, (3 * ROUNDS) / 4, ROUNDS]
-  console.log(`\n| After edits | ${shown.map((count) => (count * edits) / ROUNDS).join(' | ')} | Growth in the second half |`)
+  console.log(
+    `\n| After edits | ${shown.map((count) => (count * edits) / ROUNDS).join(' | ')} | Growth in the second half |`,
+  )
   console.log(`|${' --- |'.repeat(shown.length + 2)}`)
   const verdicts = Object.keys(rounds[0]).map((name) => {
     const values = shown.map((count) => rounds[count - 1][name])

@@ -77,7 +77,9 @@ export async function killStudio(folder: string, blows: readonly Blow[], seed: n
   const saved = async (): Promise<number> =>
     percentIn((await unpackProject(project, new Assets(join(folder, 'unpacked')))).photos[0].layers)
   const autosaved = (): number =>
-    percentIn([{ opacity: Number(/"opacity":([\d.]+)/.exec(readFileSync(join(session, 'autosave.json'), 'utf8'))?.[1]) }])
+    percentIn([
+      { opacity: Number(/"opacity":([\d.]+)/.exec(readFileSync(join(session, 'autosave.json'), 'utf8'))?.[1]) },
+    ])
   const [met, deaths] = [new Set<number>(), [] as number[]]
   let cut = 0
   try {

@@ -29,22 +29,37 @@ function listing(count, zip) {
 const renamed = (name, zip) => Buffer.from(zip.toString('latin1').replaceAll('x'.repeat(name.length), name), 'latin1')
 
 test.each([
-  ['a.impasto', 'project.json', JSON.stringify({ format: 'impasto', version: 3, project: { sources: {}, photos: [], references: [], withSources: false } })],
-  ['a.3mf', '3D/3dmodel.model', '<object id="1"><vertex x="0" y="0" z="0"/><triangle v1="0" v2="0" v3="0"/></object><build><item objectid="1"/></build>'],
+  [
+    'a.impasto',
+    'project.json',
+    JSON.stringify({
+      format: 'impasto',
+      version: 3,
+      project: { sources: {}, photos: [], references: [], withSources: false },
+    }),
+  ],
+  [
+    'a.3mf',
+    '3D/3dmodel.model',
+    '<object id="1"><vertex x="0" y="0" z="0"/><triangle v1="0" v2="0" v3="0"/></object><build><item objectid="1"/></build>',
+  ],
 ])('%s is refused if it would unpack too large, too often or elsewhere', async (name, entry, text) => {
   const at = temporaryFolder()
   const open = (bytes) => {
     writeFileSync(at(name), bytes)
     return name === 'a.3mf' ? readMesh(at(name)) : openProject(at(name), new Assets(at('inside', 'assets')))
   }
-  const zip = (more = '', others = {}) => zipOf({ [entry]: text + more, ...others }, { dataDescriptor: false, zip64: false })
+  const zip = (more = '', others = {}) =>
+    zipOf({ [entry]: text + more, ...others }, { dataDescriptor: false, zip64: false })
   await open(await zip())
 
   await expect(open(claiming(2.1e9, await zip()))).rejects.toMatchObject(refusal('would unpack to over (2 GB|50 MB)'))
   await expect(open(claiming(1000, await zip(' '.repeat(5e6))))).rejects.toMatchObject(refusal('damaged'))
   await expect(open(listing(60_000, await zip()))).rejects.toMatchObject(refusal('holds over [15]0,000 files'))
   for (const outside of ['../../escaped', '..\\..\\escaped', 'masks/../../escaped', at('escaped'), 'C:/escaped'])
-    await expect(open(renamed(outside, await zip('', { ['x'.repeat(outside.length)]: 'a' })))).rejects.toMatchObject(refusal('unpack outside it'))
+    await expect(open(renamed(outside, await zip('', { ['x'.repeat(outside.length)]: 'a' })))).rejects.toMatchObject(
+      refusal('unpack outside it'),
+    )
   expect(readdirSync(at())).toEqual([name])
 })
 
@@ -61,12 +76,20 @@ const gltf = (count, nodes) =>
   })
 
 test.each([
-  ['components of components.3mf', () => model(`${TRIANGLE}${Array.from({ length: 12 }, tenfold).join('')}<build><item objectid="12"/></build>`), '10 million triangles'],
+  [
+    'components of components.3mf',
+    () => model(`${TRIANGLE}${Array.from({ length: 12 }, tenfold).join('')}<build><item objectid="12"/></build>`),
+    '10 million triangles',
+  ],
   ['empty objects.3mf', () => model('<object/>'.repeat(200_000)), '100,000 objects'],
   ['nested tags.3mf', () => model('<a>'.repeat(1e6)), 'damaged'],
   ['unfilled array.gltf', () => gltf(29e6, 1), 'damaged'],
   ['many nodes.gltf', () => gltf(30_000, 2000), '10 million triangles'],
-  ['endless list.ply', () => 'ply\nformat ascii 1.0\nelement face 1\nproperty list int int vertex_indices\nend_header\n2000000000 0', '10 million triangles'],
+  [
+    'endless list.ply',
+    () => 'ply\nformat ascii 1.0\nelement face 1\nproperty list int int vertex_indices\nend_header\n2000000000 0',
+    '10 million triangles',
+  ],
 ])('a small file of %s does not become a huge mesh', async (name, make, words) => {
   await expect(readMesh(name, Buffer.from(await make()))).rejects.toMatchObject(refusal(words))
 })

@@ -1,5 +1,17 @@
 import { spawnSync } from 'node:child_process'
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync, truncateSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+  truncateSync,
+} from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
@@ -33,17 +45,32 @@ test.skipIf(process.platform === 'win32')('a disk that fills in the middle of a 
   // As on a full disk, the write that crosses the limit is cut short, and only the next one fails.
   const withoutSignal = ['--import', 'data:text/javascript,process.on("SIGXFSZ", () => {})']
   const limited = ['-c', 'ulimit -f 16; exec "$@"', 'sh', process.execPath, ...withoutSignal, BIN]
-  const { status, stderr } = spawnSync('sh', [...limited, 'relief', at('noon.png'), '-o', at('out.stl'), '--force', '--size', '64'])
-  expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/Cannot write \S+out.stl: the disk takes no file so large.\n$/)])
+  const { status, stderr } = spawnSync('sh', [
+    ...limited,
+    'relief',
+    at('noon.png'),
+    '-o',
+    at('out.stl'),
+    '--force',
+    '--size',
+    '64',
+  ])
+  expect([status, String(stderr)]).toEqual([
+    1,
+    expect.stringMatching(/Cannot write \S+out.stl: the disk takes no file so large.\n$/),
+  ])
   expect(readFileSync(at('out.stl'), 'utf8')).toBe('precious')
   expect(readdirSync(at()).sort()).toEqual(['dusk.png', 'noon.png', 'out.stl'])
 })
 
-test.skipIf(process.platform !== 'linux')('a full disk is put in words wherever it is met, in the window too', async () => {
-  const error = await writeFile('/dev/full', 'x').catch((thrown) => thrown)
-  expect(messageOf(error)).toMatch(/^Cannot use .*: the disk is full. Make room/)
-  expect(WIRE.deserialize(WIRE.serialize(error)).message).toBe(messageOf(error))
-})
+test.skipIf(process.platform !== 'linux')(
+  'a full disk is put in words wherever it is met, in the window too',
+  async () => {
+    const error = await writeFile('/dev/full', 'x').catch((thrown) => thrown)
+    expect(messageOf(error)).toMatch(/^Cannot use .*: the disk is full. Make room/)
+    expect(WIRE.deserialize(WIRE.serialize(error)).message).toBe(messageOf(error))
+  },
+)
 
 test.skipIf(process.platform === 'win32')('a file that is replaced keeps its mode and the links to it', async () => {
   const at = temporaryFolder()

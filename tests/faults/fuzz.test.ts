@@ -34,7 +34,11 @@ const GLTF = {
   asset: { version: '2.0' },
   scene: 0,
   scenes: [{ nodes: [0] }],
-  nodes: [{ children: [1, 2], scale: [1, 2, 3] }, { mesh: 0, children: [] }, { mesh: 0, rotation: [0, 0, 0, 1] }],
+  nodes: [
+    { children: [1, 2], scale: [1, 2, 3] },
+    { mesh: 0, children: [] },
+    { mesh: 0, rotation: [0, 0, 0, 1] },
+  ],
   meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1, mode: 4 }] }],
   accessors: [
     { bufferView: 0, componentType: 5126, count: 3, type: 'VEC3' },
@@ -59,9 +63,19 @@ const as3mf = (model) => zipOf({ '3D/3dmodel.model': model }, { level: 0 })
 test.each([
   ['a.obj', encodeObj(brick)],
   ['binary.stl', encodeStl(brick)],
-  ['text.stl', 'solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1e0 0\nendloop\nendfacet\nendsolid'],
+  [
+    'text.stl',
+    'solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1e0 0\nendloop\nendfacet\nendsolid',
+  ],
   ['text.ply', `${ply('ascii', 'face')}0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n`],
-  ['binary.ply', Buffer.concat([Buffer.from(ply('binary_little_endian', 'tristrips')), corners, Buffer.from(Int32Array.of(3, 0, 1, 2).buffer)])],
+  [
+    'binary.ply',
+    Buffer.concat([
+      Buffer.from(ply('binary_little_endian', 'tristrips')),
+      corners,
+      Buffer.from(Int32Array.of(3, 0, 1, 2).buffer),
+    ]),
+  ],
   ['a.glb', await encodeGlb(brick)],
   ['a.gltf', GLTF, variantsOf, JSON.stringify],
   ['zip.3mf', await encode3mf(brick)],
@@ -77,7 +91,10 @@ test.each([
 
 test('a look that is changed under a right checksum has sound weights or is refused', async () => {
   const body = encodeLook(randomLook(true)).subarray(48)
-  const bodies = fc.oneof(mutantsOf(body), variantsOf(decode(body)).map((look) => encode(look)))
+  const bodies = fc.oneof(
+    mutantsOf(body),
+    variantsOf(decode(body)).map((look) => encode(look)),
+  )
   expect(decodeLook(sealedLook(body)).name).toBe('Random')
   await fuzz(bodies, 'a.look', (changed) => {
     const { stages } = decodeLook(sealedLook(changed), 'a.look')
@@ -89,10 +106,14 @@ test.each([1, 2, 3])('a changed project of version %i opens whole or is refused'
   const path = temporaryFolder()('a.impasto')
   const file = readFileSync(fileURLToPath(new URL(`../fixtures/projects/version-${version}.impasto`, import.meta.url)))
   const parts = {}
-  for (const entry of await entriesOf(file, { entries: 100, bytes: 1e7 }, '')) parts[entry.filename] = await entry.getData(new Uint8ArrayWriter())
+  for (const entry of await entriesOf(file, { entries: 100, bytes: 1e7 }, ''))
+    parts[entry.filename] = await entry.getData(new Uint8ArrayWriter())
   const documents = variantsOf(JSON.parse(Buffer.from(parts['project.json']).toString()))
   const open = async (input) => {
-    writeFileSync(path, Buffer.isBuffer(input) ? input : await zipOf({ ...parts, 'project.json': JSON.stringify(input) }, { level: 0 }))
+    writeFileSync(
+      path,
+      Buffer.isBuffer(input) ? input : await zipOf({ ...parts, 'project.json': JSON.stringify(input) }, { level: 0 }),
+    )
     const written = new Set()
     const project = await unpackProject(path, { write: (entry) => written.add(entry) })
     expect(Project.parse(project)).toEqual(project)
@@ -102,26 +123,43 @@ test.each([1, 2, 3])('a changed project of version %i opens whole or is refused'
   await fuzz(fc.oneof(mutantsOf(file), documents, documents), 'a.impasto', open, 25)
 })
 
-test.each(['jpg', 'png', 'tif', 'webp'])('a .%s with a changed profile or metadata is saved again or is refused', async (format) => {
-  const at = temporaryFolder()
-  const { icc } = await sharp(await sharp({ create: { width: 1, height: 1, channels: 3, background: 'red' } }).withIccProfile('p3').png().toBuffer()).metadata()
-  const fields = { Artist: 'A <b>', Copyright: 'C', DateTimeOriginal: '2020:01:02 03:04:05', FNumber: '28/10' }
-  const metadata = { fields, position: { latitude: 50, longitude: -4 } }
-  await writePicture(at(`sound.${format}`), { ...scene(8, 8), profile: icc, density: 300, metadata }, true)
-  await fuzz(mutantsOf(readFileSync(at(`sound.${format}`))), 'changed', async (bytes) => {
-    const picture = await readPicture('changed', {}, bytes)
-    // A header may now claim any size within the limit.
-    if (picture.width * picture.height > 1e4) return
-    expect(toImage(picture).data.every(Number.isFinite)).toBe(true)
-    await writePicture(at(`out.${format}`), picture, true)
-  }, 40)
-})
+test.each(['jpg', 'png', 'tif', 'webp'])(
+  'a .%s with a changed profile or metadata is saved again or is refused',
+  async (format) => {
+    const at = temporaryFolder()
+    const { icc } = await sharp(
+      await sharp({ create: { width: 1, height: 1, channels: 3, background: 'red' } })
+        .withIccProfile('p3')
+        .png()
+        .toBuffer(),
+    ).metadata()
+    const fields = { Artist: 'A <b>', Copyright: 'C', DateTimeOriginal: '2020:01:02 03:04:05', FNumber: '28/10' }
+    const metadata = { fields, position: { latitude: 50, longitude: -4 } }
+    await writePicture(at(`sound.${format}`), { ...scene(8, 8), profile: icc, density: 300, metadata }, true)
+    await fuzz(
+      mutantsOf(readFileSync(at(`sound.${format}`))),
+      'changed',
+      async (bytes) => {
+        const picture = await readPicture('changed', {}, bytes)
+        // A header may now claim any size within the limit.
+        if (picture.width * picture.height > 1e4) return
+        expect(toImage(picture).data.every(Number.isFinite)).toBe(true)
+        await writePicture(at(`out.${format}`), picture, true)
+      },
+      40,
+    )
+  },
+)
 
 test.for(['mp4', 'mkv', 'gif'])('a changed .%s has frames in order or is refused', async (format, context) => {
   needsFfmpeg(context)
   const at = temporaryFolder()
   const [sound, path] = [at(`sound.${format}`), at(`changed.${format}`)]
-  ffmpeg('-f lavfi -i testsrc2=s=16x16:r=5:d=1 -bitexact -metadata', 'title=matches no streams [error] partial file', sound)
+  ffmpeg(
+    '-f lavfi -i testsrc2=s=16x16:r=5:d=1 -bitexact -metadata',
+    'title=matches no streams [error] partial file',
+    sound,
+  )
   const read = async (bytes) => {
     writeFileSync(path, bytes)
     const { width, height, timescale, times } = await indexClip(path, { rate: 24 })

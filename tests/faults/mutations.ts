@@ -1,18 +1,31 @@
 import { TextReader, Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js'
 import fc from 'fast-check'
 import { expect } from 'vitest'
-import { hashOf } from "../../src/engine/media/checksum"
+import { hashOf } from '../../src/engine/media/checksum'
 
 const NUMBERS = [0, -1, 1, 2, 3, 0.5, 255, 65_535, 1e6, 29e6, 2 ** 31 - 1, 2 ** 32 - 1, 2 ** 53, 1e39, -1e308]
 const place = fc.noBias(fc.nat())
 
 /** Each takes bytes and gives others. */
 const edit = fc.oneof(
-  fc.tuple(place, fc.nat(255)).map(([at, byte]) => (bytes) => Buffer.from(bytes).fill(byte, at % bytes.length, (at % bytes.length) + 1)),
-  fc.tuple(place, fc.constantFrom(0, 0x7f, 0x80, 0xff)).map(([at, byte]) => (bytes) =>
-    Buffer.from(bytes).fill(byte, at % bytes.length, Math.min(bytes.length, (at % bytes.length) + 4))),
-  fc.tuple(place, fc.integer({ min: -40, max: 40 })).map(([at, jump]) => (bytes) =>
-    Buffer.concat([bytes.subarray(0, 1 + (at % bytes.length)), bytes.subarray(Math.max(0, (at % bytes.length) + jump))])),
+  fc.tuple(place, fc.nat(255)).map(
+    ([at, byte]) =>
+      (bytes) =>
+        Buffer.from(bytes).fill(byte, at % bytes.length, (at % bytes.length) + 1),
+  ),
+  fc.tuple(place, fc.constantFrom(0, 0x7f, 0x80, 0xff)).map(
+    ([at, byte]) =>
+      (bytes) =>
+        Buffer.from(bytes).fill(byte, at % bytes.length, Math.min(bytes.length, (at % bytes.length) + 4)),
+  ),
+  fc.tuple(place, fc.integer({ min: -40, max: 40 })).map(
+    ([at, jump]) =>
+      (bytes) =>
+        Buffer.concat([
+          bytes.subarray(0, 1 + (at % bytes.length)),
+          bytes.subarray(Math.max(0, (at % bytes.length) + jump)),
+        ]),
+  ),
   place.map((at) => (bytes) => bytes.subarray(0, 1 + (at % bytes.length))),
   fc.tuple(place, fc.constantFrom(...NUMBERS, 'NaN', '')).map(([at, number]) => (bytes) => {
     const pieces = bytes.toString('latin1').split(/(\d+)/)
@@ -22,7 +35,9 @@ const edit = fc.oneof(
 )
 
 export const mutantsOf = (bytes) =>
-  fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce((so, next) => next(so), Buffer.from(bytes)))
+  fc
+    .array(edit, { minLength: 1, maxLength: 3 })
+    .map((edits) => edits.reduce((so, next) => next(so), Buffer.from(bytes)))
 
 const slotsOf = (value) =>
   value && typeof value === 'object' && !ArrayBuffer.isView(value)
@@ -36,10 +51,20 @@ const ODDITIES = [undefined, null, true, '', 'x', '__proto__', 'constructor', '.
 /** Still well formed, but with a few values replaced: by odd ones, or by others of its own. */
 export const variantsOf = (value) =>
   fc
-    .array(fc.tuple(place, fc.oneof(fc.constantFrom(...NUMBERS), fc.constantFrom(...ODDITIES), place.map((from) => ({ from })))), {
-      minLength: 1,
-      maxLength: 3,
-    })
+    .array(
+      fc.tuple(
+        place,
+        fc.oneof(
+          fc.constantFrom(...NUMBERS),
+          fc.constantFrom(...ODDITIES),
+          place.map((from) => ({ from })),
+        ),
+      ),
+      {
+        minLength: 1,
+        maxLength: 3,
+      },
+    )
     .map((changes) => {
       const copy = structuredClone(value)
       const slots = slotsOf(copy)
@@ -76,4 +101,5 @@ export async function zipOf(parts, options = {}) {
   return Buffer.from(await zip.close())
 }
 
-export const sealedLook = (body) => Buffer.concat([Buffer.from("IMPASTO LOOK\x01\0\0\0"), Buffer.from(hashOf(body), 'hex'), body])
+export const sealedLook = (body) =>
+  Buffer.concat([Buffer.from('IMPASTO LOOK\x01\0\0\0'), Buffer.from(hashOf(body), 'hex'), body])

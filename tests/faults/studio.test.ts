@@ -14,7 +14,15 @@ const layerIn = async (at, name) => (await unpackProject(at(name), new Assets(at
 test('the studio loses nothing and leaves nothing when its parts are killed as they write', async (context) => {
   needs(context, findChromium(), 'Chromium')
   const at = temporaryFolder()
-  await killStudio(at(), [['engine', 'save'], ['page', 'autosave'], ['lanes', 'export']], 2)
+  await killStudio(
+    at(),
+    [
+      ['engine', 'save'],
+      ['page', 'autosave'],
+      ['lanes', 'export'],
+    ],
+    2,
+  )
   expect(readdirSync(at('work')).sort()).toEqual(['out.png', 'work.impasto'])
 })
 
@@ -71,7 +79,10 @@ test('work is finished with no cache, and saved while it cannot be autosaved', a
   renameSync(masks, at('masks'))
   writeFileSync(masks, '')
   await page.keyboard.press('b')
-  await artist.drag('Photo', [[0.2, 0.3], [0.8, 0.6]])
+  await artist.drag('Photo', [
+    [0.2, 0.3],
+    [0.8, 0.6],
+  ])
   await see(page.getByText('Your work is not being autosaved')).toBeVisible()
   await page.keyboard.press('Control+s')
   await artist.choose(at('work.impasto'))

@@ -2,8 +2,8 @@
 import { constants } from 'node:fs'
 import { access, readFile, stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import { codeOf, InputError, reasonFor, WriteError } from '../../shared/errors'
-import { writeWhole } from '../nn/unfinished'
+import { InputError, reasonFor, WriteError } from '../../shared/errors'
+import { checkFolder, writeWhole } from '../nn/unfinished'
 
 export { reasonFor }
 
@@ -30,15 +30,6 @@ async function identityOf(path: string): Promise<string | undefined> {
 /** An output that is refused because of where it is to go. */
 export class Unwritable extends InputError {}
 
-async function checkWritable(path: string, folder = dirname(path)): Promise<void> {
-  try {
-    await access(`${folder}/`, constants.W_OK)
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' && dirname(folder) !== folder) return checkWritable(path, dirname(folder))
-    throw new Unwritable(`Cannot write ${path}: ${reasonFor(error)}.`)
-  }
-}
-
 /** Undefined stands for an optional file that was not asked for. */
 type Paths = readonly (string | undefined)[]
 
@@ -54,7 +45,9 @@ export async function checkOutputs(outputs: Paths, inputs: Paths, overwrite: boo
     if (claimed.has(name))
       throw new InputError(`Two results would both be written to ${path}. Rename one of the photos.`)
     claimed.add(name)
-    await checkWritable(path)
+    await checkFolder(dirname(path)).catch((error: unknown) => {
+      throw new Unwritable(`Cannot write ${path}: ${reasonFor(error)}.`)
+    })
     const identity = await identityOf(path)
     if (!identity) continue
     if (protectedFiles.has(identity))

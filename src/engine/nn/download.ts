@@ -37,7 +37,8 @@ export async function downloadRange(
         for await (const chunk of chunksOf(url, { start: start + have, end })) {
           bytes.set(chunk, have)
           // After a gap, the file could not be resumed from.
-          if (kept === have) kept += (await partial?.write(chunk, 0, chunk.length, have).catch(() => undefined))?.bytesWritten ?? 0
+          if (kept === have)
+            kept += (await partial?.write(chunk, 0, chunk.length, have).catch(() => undefined))?.bytesWritten ?? 0
           have += chunk.length
           onBytes(have)
         }

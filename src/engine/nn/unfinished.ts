@@ -3,8 +3,8 @@
  * come by clears away what a killed one has left.
  */
 import { createHash, randomBytes } from 'node:crypto'
-import { rmSync } from 'node:fs'
-import { mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { constants, rmSync } from 'node:fs'
+import { access, mkdir, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { hostname, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onExit } from 'signal-exit'
@@ -36,6 +36,20 @@ async function unfinishedIn(folder: string): Promise<string> {
   return join(folder, `${PREFIX}${process.pid}-${randomBytes(6).toString('hex')}`)
 }
 
+/** Throws the system's reason if `folder`, or the nearest above it that exists, takes no files. */
+export async function checkFolder(folder: string): Promise<void> {
+  await access(`${folder}/`, constants.W_OK).catch((error: Error) =>
+    codeOf(error) === 'ENOENT' && dirname(folder) !== folder ? checkFolder(dirname(folder)) : Promise.reject(error),
+  )
+}
+
+/** On a read-only disk, Node would say only that there is no such folder. */
+export async function makeFolder(folder: string, mode?: number): Promise<void> {
+  await mkdir(folder, { recursive: true, mode }).catch((error: Error) =>
+    checkFolder(folder).then(() => Promise.reject(error)),
+  )
+}
+
 /** Waits until a file is on the disk itself. */
 export async function flushFile(path: string): Promise<void> {
   const file = await open(path, 'r+')
@@ -58,7 +72,7 @@ export async function writeWhole(
   contents: string | Uint8Array | Uint8Array[],
   { flush = true, mode }: Writing = {},
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true })
+  await makeFolder(dirname(path))
   const target = await realpath(path).catch(() => path)
   const [unfinished, replaced] = await Promise.all([unfinishedIn(dirname(target)), stat(target).catch(() => undefined)])
   const discard = (): void => rmSync(unfinished, { force: true })

@@ -56,8 +56,12 @@ export const useFiles = defineStore('files', () => {
     return engine.saveProject(path, project, { over, masks: await masks.stored().then(() => undefined, fromMemory) })
   }
 
+  /** The save in hand. Until it ends, the project does not know its file's stamp, and may not give way to another. */
+  let saving: Promise<unknown> = Promise.resolve()
+
   /** Whether it was saved. */
   async function save(elsewhere = false): Promise<boolean> {
+    await saving
     const { path: own, stamp = '', missing } = document.work
     if (document.committed.withSources && missing.length > 0)
       throw new InputError(
@@ -84,10 +88,11 @@ export const useFiles = defineStore('files', () => {
 
   async function saveAs(path: string, over?: string): Promise<boolean> {
     const project = document.committed
-    const saved = await during('Saving', write(path, project, over))
+    const writing = during('Saving', write(path, project, over))
+    saving = writing.then((saved) => saved && document.markSaved(project, path, saved.stamp)).catch(() => {})
+    const [saved] = await Promise.all([writing, saving])
     if (!saved) return settleClash(path)
-    const { stamp, linked } = saved
-    document.markSaved(project, path, stamp)
+    const { linked } = saved
     await autosave.flush()
     if (linked)
       useNotices().note(
@@ -99,6 +104,7 @@ export const useFiles = defineStore('files', () => {
 
   /** Whether the open project may go. */
   async function mayLeave(): Promise<boolean> {
+    await saving
     if (!document.work.unsaved) return true
     const answer = await dialogs.ask({
       title: `Save the changes to “${document.title}”?`,

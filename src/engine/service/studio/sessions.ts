@@ -1,13 +1,13 @@
 /** Each run of the studio keeps its open project in a folder. One that outlives its run holds work to recover. */
 import { existsSync } from 'node:fs'
-import { cp, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises'
+import { cp, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import envPaths from 'env-paths'
 import type { Recovery, Work } from '../../../shared/api'
 import { InputError, reasonFor, WriteError } from '../../../shared/errors'
-import { writeWhole } from '../../nn/unfinished'
+import { makeFolder, writeWhole } from '../../nn/unfinished'
 
 export const dataFolder = (): string => process.env.IMPASTO_DATA || envPaths('impasto', { suffix: '' }).data
 const sessionsFolder = (): string => join(dataFolder(), 'sessions')
@@ -41,7 +41,7 @@ export class Session {
 
   async claim(): Promise<void> {
     try {
-      await mkdir(this.folder, { recursive: true, mode: 0o700 })
+      await makeFolder(this.folder, 0o700)
       await writeWhole(join(this.folder, 'owner.json'), JSON.stringify({ pid: process.pid, since: Date.now() }))
     } catch (cause) {
       await this.remove().catch(() => {})

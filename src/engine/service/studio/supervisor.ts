@@ -69,7 +69,9 @@ export async function superviseStudio(options: StudioOptions): Promise<Studio> {
     await session.release()
   }
   const launch = { ...options, token, session: session.id }
-  const port = await start({ ...launch, pass, port: 0 }).catch((error: Error) => stop().then(() => Promise.reject(error)))
+  const port = await start({ ...launch, pass, port: 0 }).catch((error: Error) =>
+    stop().then(() => Promise.reject(error)),
+  )
 
   const keepRunning = async (): Promise<never> => {
     for (const deaths: number[] = []; ;) {

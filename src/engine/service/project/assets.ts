@@ -1,20 +1,20 @@
 /** The files that an open project refers to: its masks and embedded sources, in a folder of its own, and its links. */
 import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Coverage } from '../../../shared/api'
-import { InputError } from '../../../shared/errors'
+import { InputError, WriteError } from '../../../shared/errors'
 import { isLook } from '../../../shared/looks'
 import type { Source } from '../../../shared/project'
 import { hashOf } from '../../media/checksum'
 import { checksumOf } from '../../media/clip-files'
-import { readInput, writeOutput } from '../../media/files'
+import { readInput } from '../../media/files'
 import { checkLook, type Look } from '../../media/look'
 import { decodeMask, encodeMask } from '../../media/masks'
 import { isMeshName, readMesh } from '../../media/mesh-files'
 import { measurePicture } from '../../media/read-picture'
 import { pruneFolder } from '../../nn/cache'
-import { flushFile } from '../../nn/unfinished'
+import { flushFile, writeWhole } from '../../nn/unfinished'
 
 export { hashOf }
 
@@ -69,8 +69,11 @@ export class Assets {
     return readInput(join(this.folder, entry))
   }
 
-  write(entry: string, contents: Buffer): Promise<void> {
-    return writeOutput(join(this.folder, entry), contents)
+  /** An entry's own name would mean nothing to the user. */
+  async write(entry: string, contents: Buffer, flush = true): Promise<void> {
+    await writeWhole(join(this.folder, entry), contents, { flush }).catch((error: unknown) => {
+      throw new WriteError(`working files in ${dirname(this.folder)}`, error)
+    })
   }
 
   has(entry: string): boolean {
@@ -107,9 +110,8 @@ export class Assets {
 
   /** A draft waits for this, so it does not wait for the disk. `flush` does. */
   async keepMask(id: string, coverage: Coverage): Promise<void> {
-    const path = join(this.folder, maskEntry(id))
-    await writeOutput(path, await encodeMask(coverage), false)
-    this.unflushed.add(path)
+    await this.write(maskEntry(id), await encodeMask(coverage), false)
+    this.unflushed.add(join(this.folder, maskEntry(id)))
   }
 
   async flush(): Promise<void> {

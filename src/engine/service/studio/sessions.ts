@@ -88,7 +88,7 @@ export class Session {
     const text = JSON.stringify({ ...autosave, sum: sumOf(autosave) })
     for (const name of COPIES)
       await writeWhole(join(this.folder, name), text).catch((error: unknown) => {
-        throw new WriteError(dataFolder(), error)
+        throw new WriteError(`working files in ${sessionsFolder()}`, error)
       })
   }
 

@@ -5,6 +5,7 @@ import { useFiles } from './document/files'
 import { useFarm } from './farm/farm'
 import FarmDialog from './farm/FarmDialog.vue'
 import { lineState } from './link/connection'
+import LearnDialog from './looks/LearnDialog.vue'
 import PhotoWorkspace from './photo/PhotoWorkspace.vue'
 import { useSelection } from './photo/selection'
 import { useDesign } from './relief/design'
@@ -50,6 +51,7 @@ void files.start().then((opening) => receive(opening ? [opening] : []))
     </div>
     <NoticeList />
     <ShortcutSheet v-if="dialogs.sheet === 'shortcuts'" :menus @close="dialogs.sheet = undefined" />
+    <LearnDialog v-if="dialogs.sheet === 'learn'" @close="dialogs.sheet = undefined" />
     <FarmDialog v-if="dialogs.sheet === 'farm'" @close="dialogs.sheet = undefined" />
     <FileBrowser v-if="dialogs.choice" :choice="dialogs.choice" @answer="dialogs.choice.answer" />
     <QuestionDialog v-if="dialogs.question" :question="dialogs.question" @answer="dialogs.question.answer" />

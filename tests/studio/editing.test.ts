@@ -28,11 +28,14 @@ test('regions, stacked layers and undo reach the saved project and the exported 
   await see(page.getByText('Paint on reference')).toBeVisible()
   await artist.drag('Reference', band(0.5, 1.02))
   await artist.button('Done').click()
+  // The lasso is put down, or its next touch would mask the layer.
+  await see(artist.button('Hand')).toHaveAttribute('aria-pressed', 'true')
 
   // A painting over it, on the left only.
   await artist.button('Paint').click()
   await artist.add('references', at('oils.png'))
   await page.getByRole('radio', { name: 'Draft' }).check()
+  await page.keyboard.press('l')
   await artist.drag('Photo', [
     [-0.02, -0.02],
     [0.4, -0.02],

@@ -2,7 +2,7 @@
 import { Columns2, Minus, Plus } from '@lucide/vue'
 import { defineStore } from 'pinia'
 import { ref } from 'vue'
-import type { Command, CommandMenu } from '../shell/command'
+import { commandsOn, type CommandMenu } from '../shell/command'
 import type { Viewport } from './viewport'
 
 export const usePanes = defineStore('panes', () => ({
@@ -11,11 +11,7 @@ export const usePanes = defineStore('panes', () => ({
   split: ref<number>(),
 }))
 
-const onPane = (command: Omit<Command, 'run'>, run: (viewport: Viewport) => void): Command => ({
-  ...command,
-  enabled: () => Boolean(usePanes().active),
-  run: () => run(usePanes().active as Viewport),
-})
+const onPane = commandsOn(() => usePanes().active)
 
 export const VIEW_COMMANDS = {
   zoomIn: onPane({ label: 'Zoom in', keys: 'CmdOrCtrl+=', icon: Plus }, (viewport) => viewport.step(1)),

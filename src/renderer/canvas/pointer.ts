@@ -1,7 +1,8 @@
 /** What the pointer does in a pane: pans, zooms, or paints with the tool in hand. */
 import { useEventListener, useMagicKeys } from '@vueuse/core'
-import { computed, onWatcherCleanup, ref, shallowRef, watch, type Ref } from 'vue'
+import { computed, ref, shallowRef, watch, type Ref } from 'vue'
 import type { Sheet } from '../../shared/api'
+import { untilStale } from '../jobs/following'
 import { useClicks } from '../masks/clicks'
 import type { Paintable } from '../masks/paintable'
 import { usePainting } from '../masks/painting'
@@ -142,11 +143,7 @@ export function usePointer(
 
   watch(
     () => painting.tool.picks && JSON.stringify(surface.paintable?.picture),
-    (wanted) => {
-      const controller = new AbortController()
-      onWatcherCleanup(() => controller.abort())
-      if (wanted) void clicks.study(surface.paintable as Paintable, controller.signal)
-    },
+    (wanted) => wanted && untilStale((signal) => clicks.study(surface.paintable as Paintable, signal)),
     { immediate: true },
   )
 

@@ -55,7 +55,7 @@ async function leave(): Promise<void> {
     <div class="field">
       <span class="muted">Shared folder</span>
       <div class="row">
-        <span class="grow folder" :title="wanted.store">{{ wanted.store || 'None' }}</span>
+        <span class="grow clipped" :title="wanted.store">{{ wanted.store || 'None' }}</span>
         <button type="button" class="button" aria-label="Choose the shared folder" @click="chooseStore">Choose…</button>
       </div>
     </div>
@@ -79,11 +79,3 @@ async function leave(): Promise<void> {
     </template>
   </ModalDialog>
 </template>
-
-<style scoped>
-.folder {
-  overflow: hidden;
-  text-overflow: ellipsis;
-  white-space: nowrap;
-}
-</style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Ban, CircleAlert, CircleCheck, Clock, ListChecks, LoaderCircle, RotateCcw, X } from '@lucide/vue'
 import { PopoverContent, PopoverRoot, PopoverTrigger } from 'reka-ui'
+import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
 import IconButton from '../ui/IconButton.vue'
 import { isPending, useJobs, type Job } from './jobs'
@@ -12,6 +13,15 @@ const WORDS = { waiting: 'Waiting', running: 'Working', done: '', failed: '', ca
 
 const detailOf = ({ state, progress, outcome }: Job): string =>
   outcome ?? (state === 'running' && progress ? progressInWords(progress) : WORDS[state])
+
+const done = computed(() => jobs.list.filter(({ state }) => state === 'done').length)
+
+// The job that runs stays in sight, but the list does not move under the pointer.
+const list = useTemplateRef('list')
+watchPostEffect(() => {
+  const running = jobs.list.findIndex(({ state }) => state === 'running')
+  if (!list.value?.matches(':hover')) list.value?.children[running]?.scrollIntoView({ block: 'nearest' })
+})
 </script>
 
 <template>
@@ -29,7 +39,10 @@ const detailOf = ({ state, progress, outcome }: Job): string =>
       @focus-outside.prevent
     >
       <div class="row heading">
-        <h2 class="grow">Jobs</h2>
+        <h2>Jobs</h2>
+        <span class="grow muted figures tally">{{
+          jobs.list.length > 1 ? `${done} of ${jobs.list.length} done` : ''
+        }}</span>
         <button v-if="jobs.pending.length > 1" class="button quiet" @click="jobs.pending.forEach(jobs.cancel)">
           Cancel all
         </button>
@@ -37,7 +50,7 @@ const detailOf = ({ state, progress, outcome }: Job): string =>
           Clear finished
         </button>
       </div>
-      <ul v-if="jobs.list.length > 0" aria-label="Jobs" tabindex="0">
+      <ul v-if="jobs.list.length > 0" ref="list" aria-label="Jobs" tabindex="0">
         <li v-for="job in jobs.list" :key="job.id" class="row job" :data-state="job.state">
           <component :is="ICONS[job.state]" :class="{ spinning: job.state === 'running' }" class="state" />
           <div class="grow column words">
@@ -73,8 +86,12 @@ const detailOf = ({ state, progress, outcome }: Job): string =>
     height: 40px;
     padding: 0 8px 0 16px;
   }
+  & .tally {
+    margin-left: 8px;
+  }
   & ul {
     overflow-y: auto;
+    scroll-padding-block: 104px;
   }
   & .job {
     gap: 12px;

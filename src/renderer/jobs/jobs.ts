@@ -6,6 +6,7 @@ import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
 import { fileNameOf } from '../../shared/titles'
 import type { Watcher } from '../link/connection'
+import { useMasks } from '../masks/masks'
 import { useNotices } from '../shell/notices'
 
 export interface Job {
@@ -39,6 +40,7 @@ export const useJobs = defineStore('jobs', () => {
     const { signal } = (job.controller = new AbortController())
     ;[job.state, job.progress, job.finisher] = ['running', undefined, new AbortController()]
     try {
+      await useMasks().stored()
       job.outcome = await job.run({
         signal,
         enough: job.finisher.signal,

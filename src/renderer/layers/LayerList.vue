@@ -96,10 +96,6 @@ function paintMask({ id }: Layer): void {
   & .mask {
     margin-left: 4px;
   }
-  & .base {
-    align-self: stretch;
-    padding: 0 4px;
-  }
   & .above {
     box-shadow: inset 0 2px var(--accent);
   }

@@ -2,7 +2,7 @@
 import { CopyPlus, Trash2 } from '@lucide/vue'
 import { createEventHook } from '@vueuse/core'
 import { MOST_LAYERS } from '../../shared/layers'
-import type { Command } from '../shell/command'
+import type { Command, Described } from '../shell/command'
 
 export interface Stacked {
   id: string
@@ -67,7 +67,7 @@ export const STACK_GROUPS = [
 export function stackCommands(
   stackNow: () => Stack | undefined,
 ): Record<(typeof STACK_GROUPS)[number][number], Command> {
-  const onLayer = (command: Omit<Command, 'run'>, run: (stack: Stack, index: number) => unknown): Command => ({
+  const onLayer = (command: Described, run: (stack: Stack, index: number) => unknown): Command => ({
     ...command,
     enabled: () => Boolean(stackNow()?.selected),
     run: () => run(stackNow() as Stack, placeOf(stackNow() as Stack)),

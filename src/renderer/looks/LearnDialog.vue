@@ -5,7 +5,7 @@ import { LEARN, LOOK_LIMITS } from '../../shared/looks'
 import { settingsFrom } from '../../shared/parameters'
 import type { Scene } from '../../shared/project'
 import { useDocument } from '../document/document'
-import { plainScene } from '../photo/selection'
+import { plainScene, useSelection } from '../photo/selection'
 import ModalDialog from '../ui/ModalDialog.vue'
 import ParameterField from '../ui/ParameterField.vue'
 import { useLooks } from './shelf'
@@ -13,7 +13,7 @@ import { useLooks } from './shelf'
 /** More teach it little more, and each must be read. */
 const MOST_PHOTOS = 16
 
-const { scene, layer } = defineProps<{ scene: Scene; layer: ShownLayer }>()
+const [scene, layer] = [useSelection().scene as Scene, useSelection().layer as ShownLayer]
 const emit = defineEmits<{ close: [] }>()
 
 const photo = layer.kind === 'recolour'
@@ -38,12 +38,12 @@ function submit(): void {
       {{ photos.length > 1 ? `${photos.length} photos in the filmstrip` : 'this photo' }}.
       <template v-if="photos.length < 4">With about eight photos it suits new ones better.</template>
     </p>
-    <label class="text">
-      <span>Name</span>
+    <label class="field">
+      <span class="muted">Name</span>
       <input v-model.trim="lesson.name" type="text" required autofocus :maxlength="LOOK_LIMITS.nameLength" />
     </label>
-    <label class="text">
-      <span>Credit</span>
+    <label class="field">
+      <span class="muted">Credit</span>
       <input
         v-model.trim="lesson.credit"
         type="text"
@@ -62,11 +62,3 @@ function submit(): void {
     </template>
   </ModalDialog>
 </template>
-
-<style scoped>
-.text {
-  display: grid;
-  grid-template-columns: 96px minmax(0, 1fr);
-  align-items: center;
-}
-</style>

@@ -58,7 +58,6 @@ const SIZE = { ...BRUSH_SIZES, unit: 'px', logarithmic: true }
   --label-width: max-content;
 }
 strong {
-  font-weight: 600;
   white-space: nowrap;
 }
 .modes {

@@ -3,10 +3,9 @@ import { Contrast, Download, Feather, Layers2, SquareDashed, Upload } from '@luc
 import { createCoverage } from '../../engine/imaging/coverage'
 import { clamp, longSide } from '../../engine/imaging/image'
 import { useDocument } from '../document/document'
-import type { Command, CommandMenu } from '../shell/command'
+import { commandsOn, type Command, type CommandMenu } from '../shell/command'
 import { PICTURES, useDialogs } from '../shell/dialogs'
 import { useMasks } from './masks'
-import type { Paintable } from './paintable'
 import { usePainting } from './painting'
 import { feathered, inverted } from './shapes'
 import { TOOLS, type ToolName } from './tools'
@@ -59,51 +58,38 @@ export const TOOLS_MENU: CommandMenu = {
   ],
 }
 
-function onMask(command: Omit<Command, 'run'>, run: (target: Paintable) => unknown, needsMask = false): Command {
-  return {
-    ...command,
-    enabled: () => Boolean(needsMask ? usePainting().active?.mask : usePainting().active),
-    run: () => run(usePainting().active as Paintable),
-  }
-}
+const onMask = commandsOn(() => usePainting().active)
+const isPainted = (): boolean => Boolean(usePainting().active?.mask)
 
 export const MASK_COMMANDS = {
   invert: onMask({ label: 'Invert', keys: 'CmdOrCtrl+I', icon: Contrast }, () =>
     usePainting().transform('Invert', inverted),
   ),
-  feather: onMask(
-    { label: 'Feather', keys: 'Shift+F6', icon: Feather },
-    () => usePainting().transform('Feather', (mask) => feathered(mask, Math.ceil(FEATHER * longSide(mask)))),
-    true,
+  feather: onMask({ label: 'Feather', keys: 'Shift+F6', icon: Feather, enabled: isPainted }, () =>
+    usePainting().transform('Feather', (mask) => feathered(mask, Math.ceil(FEATHER * longSide(mask)))),
   ),
   fill: onMask({ label: 'Fill all', keys: 'Alt+Backspace' }, () =>
     usePainting().transform('Fill all', (mask) => createCoverage(mask, 255)),
   ),
-  clear: onMask(
-    { label: 'Clear', keys: 'CmdOrCtrl+D', icon: SquareDashed },
-    (target) => target.store('Clear', undefined, new Map()),
-    true,
+  clear: onMask({ label: 'Clear', keys: 'CmdOrCtrl+D', icon: SquareDashed, enabled: isPainted }, (target) =>
+    target.store('Clear', undefined, new Map()),
   ),
   import: onMask({ label: 'Import from PNG…', icon: Upload }, async (target) => {
     const [path] = await useDialogs().choose({ access: 'read', title: 'Import mask', action: 'Import', kind: PICTURES })
     if (path) await target.import(path)
   }),
-  export: onMask(
-    { label: 'Export as PNG…', icon: Download },
-    async (target) => {
-      const kind = { name: 'PNG files', extensions: ['png'] }
-      const [path] = await useDialogs().choose({
-        access: 'write',
-        title: 'Export mask',
-        action: 'Export',
-        kind,
-        suggestion: 'mask.png',
-      })
-      await useMasks().stored()
-      if (path) await target.export(path)
-    },
-    true,
-  ),
+  export: onMask({ label: 'Export as PNG…', icon: Download, enabled: isPainted }, async (target) => {
+    const kind = { name: 'PNG files', extensions: ['png'] }
+    const [path] = await useDialogs().choose({
+      access: 'write',
+      title: 'Export mask',
+      action: 'Export',
+      kind,
+      suggestion: 'mask.png',
+    })
+    await useMasks().stored()
+    if (path) await target.export(path)
+  }),
   overlay: {
     label: 'Show what is masked',
     keys: '\\',

@@ -126,6 +126,7 @@ export const usePainting = defineStore('painting', () => {
     lay,
     transform,
     takeUpBrush: () => void (paints.value || (toolName.value = 'brush')),
+    putDown: () => void (paints.value && (toolName.value = 'hand')),
     abandon,
   }
 })

@@ -10,6 +10,8 @@ export interface Wash {
   colour: readonly number[]
   /** Whether what the mask leaves out is coloured, as Photoshop shows a layer mask. */
   inverse?: boolean
+  /** Whether another mask is in hand, so that this one should hide little of the picture. */
+  faint?: boolean
 }
 
 /** By label: gentler kin of the pure colours that a label mask is saved in. */
@@ -31,6 +33,8 @@ export const cssColour = (colour: readonly number[]): string => `rgb(${colour.jo
 export type Plane = Wash & { samples: Uint8Array }
 
 const OPACITY = 0.4
+/** A faint wash has this share of the others' opacity, in its outline too. */
+const FAINT = 0.45
 const OUTLINE = 2
 
 /** Redraws what a change to `part` alters, and returns that area. The other planes give way to `leader`. */
@@ -68,7 +72,7 @@ export function washOver(
           (own[pixel] ^ own[pixel + Math.min(width - 1 - x, OUTLINE)])) >=
           128
       for (let c = 0; c < 3; c++) samples[4 * pixel + c] = isEdge ? (shown.colour[c] + 255) >> 1 : shown.colour[c]
-      samples[4 * pixel + 3] = isEdge ? 255 : OPACITY * strongest
+      samples[4 * pixel + 3] = (shown.faint ? FAINT : 1) * (isEdge ? 255 : OPACITY * strongest)
     }
   }
   return { left, top, width: right - left, height: bottom - top }

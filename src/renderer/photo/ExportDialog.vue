@@ -1,6 +1,6 @@
 <script lang="ts">
 import { reactive, ref } from 'vue'
-import { EXPORT, settingsFrom } from '../../shared/parameters'
+import { EXPORT, PAINT, settingsFrom } from '../../shared/parameters'
 import type { Format } from './exports'
 
 // The next export starts as the last one was.
@@ -12,22 +12,27 @@ import { computed } from 'vue'
 import { longSide, withinSide } from '../../engine/imaging/image'
 import { lutFault } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
-import { useDocument } from '../document/document'
 import FarmChoice from '../farm/FarmChoice.vue'
 import ChoiceField from '../ui/ChoiceField.vue'
-import ModalDialog from '../ui/ModalDialog.vue'
+import ExportSheet from '../ui/ExportSheet.vue'
 import ParameterField from '../ui/ParameterField.vue'
 import { exportScenes, FORMATS } from './exports'
+import { resizeCanvas } from './layer-edits'
 import { canvasOf } from './selection'
+import { useShoot } from './shoot'
 
 const { scene, all } = defineProps<{ scene: Scene; all: boolean }>()
 const emit = defineEmits<{ close: [] }>()
-const { photos } = useDocument().committed
+const { batch: photos, picked } = useShoot()
 const which = ref<'one' | 'all'>(all ? 'all' : 'one')
-const names = Object.fromEntries(Object.entries(FORMATS).map(([key, { name }]) => [key, name]))
 
 const scenes = computed(() => (which.value === 'all' ? photos.map((photo) => ({ ...scene, photo })) : [scene]))
 const size = computed(() => withinSide(canvasOf(scene), settings.size ?? Infinity))
+/** An export is never larger than the canvas. */
+const larger = computed(() => {
+  const wanted = Math.min(settings.size ?? 0, PAINT.size.max)
+  return wanted > longSide(size.value) ? wanted : undefined
+})
 const fault = computed(() =>
   format.value === 'cube' ? scenes.value.map(({ photo }) => lutFault(photo)).find(Boolean) : undefined,
 )
@@ -42,25 +47,17 @@ async function submit(): Promise<void> {
 </script>
 
 <template>
-  <ModalDialog title="Export" @close="emit('close')" @submit="submit">
-    <ChoiceField
-      v-if="photos.length > 1"
-      label="Photos"
-      :value="which"
-      :choices="['one', 'all']"
-      :names="{ one: 'This photo', all: `All ${photos.length}` }"
-      @choose="which = $event"
-    />
-    <ChoiceField
-      label="Format"
-      :value="format"
-      :choices="Object.keys(FORMATS) as Format[]"
-      :names
-      @choose="format = $event"
-    />
-    <p class="aside prose" :class="fault ? 'danger' : 'muted'">
-      {{ fault ?? FORMATS[format].note }}
-    </p>
+  <ExportSheet v-model="format" :formats="FORMATS" :fault @close="emit('close')" @submit="submit">
+    <template #subject>
+      <ChoiceField
+        v-if="photos.length > 1"
+        label="Photos"
+        :value="which"
+        :choices="['one', 'all']"
+        :names="{ one: 'This photo', all: picked.length > 0 ? `${picked.length} picked` : `All ${photos.length}` }"
+        @choose="which = $event"
+      />
+    </template>
     <template v-if="format !== 'cube'">
       <ParameterField
         :parameter="{ ...EXPORT.size, label: 'Long side' }"
@@ -70,9 +67,9 @@ async function submit(): Promise<void> {
       />
       <p v-if="which === 'one'" class="aside muted prose">
         {{ size.width }} × {{ size.height }} pixels.
-        <template v-if="(settings.size ?? 0) > longSide(size)"
-          >For more, select the Photo layer and enlarge its canvas.</template
-        >
+        <button v-if="larger" type="button" class="link" @click="resizeCanvas(larger)">
+          Enlarge the canvas to {{ larger }}
+        </button>
       </p>
       <ChoiceField
         label="Depth"
@@ -91,14 +88,14 @@ async function submit(): Promise<void> {
       />
     </template>
     <FarmChoice />
-    <template #buttons>
-      <button type="button" class="button" @click="emit('close')">Cancel</button>
-      <button class="button primary" autofocus :disabled="Boolean(fault)">Export…</button>
-    </template>
-  </ModalDialog>
+  </ExportSheet>
 </template>
 
 <style scoped>
+.link {
+  color: var(--accent);
+  text-decoration: underline;
+}
 .beside {
   margin-left: 96px;
 }

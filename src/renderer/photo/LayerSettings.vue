@@ -1,29 +1,19 @@
-<!-- The selected layer's declared parameters, or else the photo's canvas. -->
+<!-- The selected layer's declared parameters. -->
 <script setup lang="ts">
 import { computed } from 'vue'
-import { longSide } from '../../engine/imaging/image'
 import { LOOK } from '../../shared/looks'
-import { PAINT, PAINT_LAYER, RECOLOUR, USUAL_DPI, type Parameters } from '../../shared/parameters'
-import type { Scene } from '../../shared/project'
+import { PAINT_LAYER, RECOLOUR, type Parameters } from '../../shared/parameters'
 import { capitalised } from '../../shared/titles'
 import { WARP_LAYER } from '../../shared/warp'
 import ParameterFields from '../document/ParameterFields.vue'
 import PanelSection from '../ui/PanelSection.vue'
-import ParameterField from '../ui/ParameterField.vue'
 import { LAYER_COMMANDS } from './commands'
-import { canvasOf, useSelection } from './selection'
+import { useSelection } from './selection'
 
 const DECLARED = { recolour: RECOLOUR, paint: PAINT_LAYER, warp: WARP_LAYER }
 const { strength, keepLuminance, keepColour } = RECOLOUR
 const WITH_A_LOOK = { recolour: { strength, keepLuminance, keepColour }, paint: LOOK, warp: undefined }
 
-const CANVAS = {
-  ...PAINT.size,
-  label: 'Long side',
-  help: "the size at which the picture is made; without it, the photo's own",
-}
-
-const { scene } = defineProps<{ scene: Scene }>()
 const selection = useSelection()
 
 const declared = computed(() => {
@@ -40,10 +30,12 @@ function set(changes: object): void {
   )
 }
 
-const paper = computed(() =>
-  Object.values(canvasOf(scene))
-    .map((pixels: number) => Math.round((2.54 * pixels) / USUAL_DPI))
-    .join(' × '),
+/** A painting that has no warp under it yet. */
+const lacksShapes = computed(
+  () =>
+    selection.layer?.kind === 'paint' &&
+    LAYER_COMMANDS.newWarp.enabled() &&
+    !selection.photo?.layers.some(({ kind }) => kind === 'warp'),
 )
 </script>
 
@@ -60,22 +52,18 @@ const paper = computed(() =>
       </button>
     </template>
     <ParameterFields :declared="declared.usual" :values="selection.layer.settings" @set="set" />
+    <button
+      v-if="lacksShapes"
+      class="button"
+      title="Move the photo's parts to where an exemplar has them, before it is painted"
+      @click="LAYER_COMMANDS.newWarp.run()"
+    >
+      Take its shapes too
+    </button>
     <details v-if="declared.rare">
       <summary class="muted">More</summary>
       <ParameterFields :declared="declared.rare" :values="selection.layer.settings" @set="set" />
     </details>
-  </PanelSection>
-  <PanelSection v-else title="Canvas">
-    <ParameterField
-      :parameter="CANVAS"
-      :value="scene.photo.size"
-      :placeholder="String(longSide(scene.sources[scene.photo.source]))"
-      @move="(size) => selection.changePhoto((photo) => (photo.size = size as number | undefined), 'Canvas size')"
-    />
-    <p class="muted prose">
-      {{ paper }} cm at {{ USUAL_DPI }} pixels per inch. A painting is made at this size, so a smaller canvas is quicker
-      and a larger one gains finer marks.
-    </p>
   </PanelSection>
 </template>
 

@@ -48,7 +48,7 @@ const remove = (index: number): void =>
     <ul>
       <li v-if="layer.kind === 'warp'" class="item" :class="{ chosen: selection.target === 'pins' }">
         <button
-          class="grow row own"
+          class="grow row"
           :aria-current="selection.target === 'pins'"
           :disabled="!layer.reference"
           title="See the matches, and correct them"
@@ -69,7 +69,7 @@ const remove = (index: number): void =>
       </li>
       <li class="item" :class="{ chosen: selection.target === 'mask' }">
         <button
-          class="grow row own"
+          class="grow row"
           :aria-current="selection.target === 'mask'"
           title="Where the layer shows"
           @click="paintOn('mask')"
@@ -79,7 +79,7 @@ const remove = (index: number): void =>
       </li>
       <li v-if="protection" class="item" :class="{ chosen: selection.target === 'protect' }">
         <button
-          class="grow row own"
+          class="grow row"
           :aria-current="selection.target === 'protect'"
           :title="protection.help"
           @click="paintOn('protect')"
@@ -131,10 +131,6 @@ const remove = (index: number): void =>
 <style scoped>
 ul {
   margin: 0 -4px 4px;
-}
-.own {
-  align-self: stretch;
-  padding: 0 4px;
 }
 .thumbnail {
   width: 28px;

@@ -33,7 +33,7 @@ const paintable = computed(() => {
 const washes = computed<Wash[]>(() => {
   const { layer, target } = selection
   if (!layer || away || selection.shaping || !(painting.overlaid || (target !== 'mask' && painting.paints))) return []
-  if (typeof target === 'number') return regionWashes(layer, 'photo')
+  if (typeof target === 'number') return regionWashes(layer, target, 'photo')
   const key = maskKey(layer, target)
   return [
     target === 'mask'

@@ -12,7 +12,7 @@ const reference = computed(() => {
   const { layer, region } = selection
   if (!layer || !region) return undefined
   const paintable = regionPaintable(scene, layer, region.label, 'reference')
-  return { scene: paintable.picture as Scene, paintable, washes: regionWashes(layer, 'reference') }
+  return { scene: paintable.picture as Scene, paintable, washes: regionWashes(layer, region.label, 'reference') }
 })
 </script>
 

@@ -7,13 +7,14 @@ const made = new LRUCache<string, Sheet>({ maxSize: 80e6, sizeCalculation: ({ sa
 </script>
 
 <script setup lang="ts">
-import { ImageOff } from '@lucide/vue'
+import { Ellipsis, ImageOff } from '@lucide/vue'
 import { until, useElementVisibility } from '@vueuse/core'
-import { computed, onWatcherCleanup, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import { withinSide } from '../../engine/imaging/image'
 import { sceneKey } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import SheetCanvas from '../canvas/SheetCanvas.vue'
+import { untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { usePreview } from './preview'
@@ -36,7 +37,6 @@ async function make(wanted: string, signal: AbortSignal): Promise<void> {
     wanted,
     await runJob({ signal }, 'thumbnail', scene, withinSide(canvasOf(scene), SIDE * Math.ceil(devicePixelRatio))),
   )
-  if (!signal.aborted) [sheet.value, state.value] = [made.get(wanted), 'fresh']
 }
 
 watch(
@@ -44,13 +44,9 @@ watch(
   ([wanted]) => {
     ;[sheet.value, state.value] = [made.get(wanted) ?? sheet.value, made.has(wanted) ? 'fresh' : 'stale']
     if (made.has(wanted) || !inSight.value) return
-    const controller = new AbortController()
-    const start = (): void =>
-      void make(wanted, controller.signal).catch(() => controller.signal.aborted || (state.value = 'failed'))
-    const timer = setTimeout(start, scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : 0)
-    onWatcherCleanup(() => {
-      clearTimeout(timer)
-      controller.abort()
+    untilStale((signal) => make(wanted, signal), {
+      milliseconds: scene.photo.layers.length > 0 ? SETTLE_MILLISECONDS : 0,
+      settle: (failure) => ([sheet.value, state.value] = [made.get(wanted), failure ? 'failed' : 'fresh']),
     })
   },
   { immediate: true },
@@ -61,5 +57,12 @@ watch(
   <span ref="frame" class="thumbnail" :data-state="state">
     <ImageOff v-if="state === 'failed'" class="muted" />
     <SheetCanvas v-else-if="sheet" :sheet />
+    <Ellipsis v-else class="awaited" />
   </span>
 </template>
+
+<style scoped>
+.awaited {
+  color: var(--faint);
+}
+</style>

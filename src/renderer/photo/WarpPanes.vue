@@ -84,9 +84,6 @@ onUnmounted(() => {
   height: 36px;
   margin-bottom: -14px;
   padding: 0 8px 0 12px;
-  & strong {
-    font-weight: 600;
-  }
 }
 .lower {
   border-top: 1px solid var(--rule);

@@ -8,7 +8,6 @@ import { longSide } from '../../engine/imaging/image'
 import { runJob } from '../link/connection'
 import { useFarm } from '../farm/farm'
 import { useJobs } from '../jobs/jobs'
-import { useMasks } from '../masks/masks'
 import { useDialogs } from '../shell/dialogs'
 import { usePreview } from './preview'
 import { canvasOf } from './selection'
@@ -39,7 +38,6 @@ const nameOf = ({ photo, sources }: Scene): string => sources[photo.source].name
 function enqueue(scene: Scene, destination: Destination, settings: ExportSettings): void {
   const size = settings.size && Math.min(settings.size, longSide(canvasOf(scene)))
   useJobs().add('path' in destination ? fileNameOf(destination.path) : nameOf(scene), async (watcher) => {
-    await useMasks().stored()
     await usePreview().share(scene, watcher.signal, (progress) => watcher.onReport({ progress }))
     return runJob(watcher, 'export', scene, destination, { ...settings, size })
   })
@@ -54,10 +52,9 @@ const lean = ({ photo, sources }: Scene): Scene => ({
 /** As one job, so that the farm has them all at once. */
 function send(scenes: readonly Scene[], destination: Destination, settings: ExportSettings): void {
   if (scenes.length === 0) return
-  useJobs().add('path' in destination ? fileNameOf(destination.path) : `${scenes.length} photos`, async (watcher) => {
-    await useMasks().stored()
-    return runJob(watcher, 'exportOnFarm', scenes.map(lean), destination, settings)
-  })
+  useJobs().add('path' in destination ? fileNameOf(destination.path) : `${scenes.length} photos`, (watcher) =>
+    runJob(watcher, 'exportOnFarm', scenes.map(lean), destination, settings),
+  )
 }
 
 export async function exportScenes(
@@ -65,13 +62,9 @@ export async function exportScenes(
   extension: Format,
   settings: ExportSettings,
 ): Promise<void> {
-  const { name, extensions } = FORMATS[extension]
-  const suggestion = `${stemOf(nameOf(scenes[0]))} impasto.${extension}`
-  const [path] = await useDialogs().choose(
-    scenes.length > 1
-      ? { access: 'folder', title: `Export ${scenes.length} photos`, action: 'Export here' }
-      : { access: 'write', title: 'Export', action: 'Export', kind: { name: `${name} files`, extensions }, suggestion },
-  )
+  const path = await (scenes.length > 1
+    ? useDialogs().chooseFolder(`Export ${scenes.length} photos`)
+    : useDialogs().chooseOutput(FORMATS[extension], `${stemOf(nameOf(scenes[0]))} impasto`))
   if (!path) return
   const destination = scenes.length > 1 ? { folder: path, extension } : { path }
   if (!useFarm().isUsed) return scenes.forEach((scene) => enqueue(scene, destination, settings))

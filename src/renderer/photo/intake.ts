@@ -2,8 +2,8 @@
 import { SAMPLES, type SampleName } from '../../shared/api'
 import type { Photo, Project, Source } from '../../shared/project'
 import { useDocument } from '../document/document'
-import { useFiles } from '../document/files'
 import { dropUnused, enter, read, type Arrival } from '../document/sources'
+import { useWaits } from '../jobs/waits'
 import { engine } from '../link/connection'
 import { PICTURES, useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
@@ -21,14 +21,17 @@ function place(project: Project, role: Role, source: Source): string {
   return id
 }
 
-/** A file that cannot be read is reported, and the others are still added. */
+/** A file that cannot be read is reported, and the others are still added, as are those before a stop. */
 export async function addPictures(role: Role, arrivals: readonly Arrival[]): Promise<void> {
   const [document, selection] = [useDocument(), useSelection()]
   const sources: Source[] = []
-  for (const arrival of arrivals)
-    await useFiles()
-      .during('Adding', read(arrival))
-      .then((source) => sources.push(source), useNotices().fail)
+  await useWaits().run('Adding', async ({ signal, onReport }) => {
+    for (const [index, arrival] of arrivals.entries()) {
+      if (signal.aborted) break
+      onReport({ progress: { stage: `${index + 1} of ${arrivals.length}`, done: index / arrivals.length } })
+      await read(arrival).then((source) => sources.push(source), useNotices().fail)
+    }
+  })
   if (sources.length === 0) return
   let ids: string[] = []
   document.edit(`Add ${role}`, (project) => (ids = sources.map((source) => place(project, role, source))))

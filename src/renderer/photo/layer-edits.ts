@@ -11,10 +11,17 @@ import { takerOf, useSelection, type Target } from './selection'
 /** The order in which regions take the colours of a label mask. */
 export const REGION_LABELS = [4, 3, 2, 5, 7, 8, 1, 6]
 
-const nameFor = (kind: Layer['kind'], reference?: string): string =>
-  reference === undefined
-    ? capitalised(kind)
-    : capitalised(stemOf(useDocument().project.sources[reference].name)) + (kind === 'warp' ? ' shapes' : '')
+function nameFor(kind: Layer['kind'], reference?: string): string {
+  if (reference === undefined) return capitalised(kind)
+  const stem = stemOf(useDocument().project.sources[reference].name)
+  return kind === 'warp' ? `Shapes of ${stem}` : capitalised(stem)
+}
+
+export const takesWarps = (): boolean => !useDocument().focus.video
+
+/** Without a `size`, it has the photo's own. */
+export const resizeCanvas = (size?: number): void =>
+  useSelection().changePhoto((photo) => (photo.size = size), 'Canvas size')
 
 export function photoStack(): Stack<Layer> | undefined {
   const selection = useSelection()

@@ -71,10 +71,11 @@ export function regionPaintable(scene: Scene, layer: Layer, label: number, side:
   }
 }
 
-export function regionWashes(layer: Layer, side: Side): Wash[] {
+export function regionWashes(layer: Layer, label: number, side: Side): Wash[] {
   return layer.regions.map((region) => ({
     key: maskKey(layer, region.label, side),
     mask: regionMask(region, layer, side),
     colour: LABEL_COLOURS[region.label],
+    faint: region.label !== label,
   }))
 }

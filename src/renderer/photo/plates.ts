@@ -1,10 +1,10 @@
 /** Asks the engine for the views of a scene, layer by layer, and for no pixels that the window already has. */
 import { LRUCache } from 'lru-cache'
-import { onWatcherCleanup, ref, shallowRef, watch, type Ref, type ShallowRef } from 'vue'
+import { ref, shallowRef, watch, type Ref, type ShallowRef } from 'vue'
 import type { Report, Shapes, Sheet, Stage, View } from '../../shared/api'
-import { messageOf } from '../../shared/errors'
 import { mixingOf, type Mixing } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
+import { untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 
@@ -91,15 +91,12 @@ export function usePlates(
   watch(
     [scene, () => JSON.stringify(views()), revision],
     ([wanted]) => {
-      const controller = new AbortController()
-      onWatcherCleanup(() => controller.abort())
       if (plates.value[0]?.scene.photo.id !== wanted?.photo.id) plates.value = []
       ;[drawing.value, error.value] = [Boolean(wanted), undefined]
       if (!wanted || views().length === 0) return
-      const settle = (failure?: unknown): void => {
-        if (!controller.signal.aborted) [drawing.value, error.value] = [false, failure ? messageOf(failure) : undefined]
-      }
-      draw(wanted, controller.signal).then(settle, settle)
+      untilStale((signal) => draw(wanted, signal), {
+        settle: (failure) => ([drawing.value, error.value] = [false, failure]),
+      })
     },
     { immediate: true },
   )

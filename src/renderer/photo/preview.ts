@@ -1,14 +1,14 @@
 /** What is shown of the selected photo: a draft at once, which then refines by itself until it is what would be exported. */
 import { until } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, onWatcherCleanup, ref, shallowRef, watch } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import { longSide, wholeOf, withinArea } from '../../engine/imaging/image'
 import type { Report, Sheet, Stage } from '../../shared/api'
-import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
 import { sceneKey } from '../../shared/layers'
 import type { Scene } from '../../shared/project'
 import { useViewport } from '../canvas/viewport'
+import { untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { usePainting } from '../masks/painting'
 import { useNotices } from '../shell/notices'
@@ -79,16 +79,12 @@ export const usePreview = defineStore('preview', () => {
 
   // It starts once the draft is on the screen, and so never delays it.
   watch([work, () => workOf(plates.value[0]?.scene), attempt], ([wanted, drawn]) => {
-    const controller = new AbortController()
-    onWatcherCleanup(() => controller.abort())
-    ;[refining.value, failure.value] = [
-      wanted !== undefined && wanted === drawn && plates.value[0].stage !== 'final',
-      undefined,
-    ]
-    const settle = (reason?: unknown): void => {
-      if (!controller.signal.aborted) [refining.value, failure.value] = [false, reason ? messageOf(reason) : undefined]
-    }
-    if (refining.value) refine(selection.scene as Scene, controller.signal).then(settle, settle)
+    refining.value = wanted !== undefined && wanted === drawn && plates.value[0].stage !== 'final'
+    failure.value = undefined
+    if (refining.value)
+      untilStale((signal) => refine(selection.scene as Scene, signal), {
+        settle: (reason) => ([refining.value, failure.value] = [false, reason]),
+      })
   })
 
   /** Lets an export wait for the same work that is being done for the screen, and not do it twice. */

@@ -6,6 +6,7 @@ import { pinsOf, sourcesOf } from '../../shared/layers'
 import { isLook } from '../../shared/looks'
 import type { Layer, Photo, Project, Scene, Source } from '../../shared/project'
 import { NO_LAYER, useDocument } from '../document/document'
+import { usePainting } from '../masks/painting'
 
 /** The layer's own mask, what a painting or a warp leaves alone, a warp's pins, or a region by its label. */
 export type Target = 'mask' | 'protect' | 'pins' | number
@@ -81,6 +82,9 @@ export const useSelection = defineStore('selection', () => {
     ]
     return own.includes(wanted.value) && !wearsLook.value ? wanted.value : 'mask'
   })
+
+  // The tool was taken up for a region. Left in hand, its next touch would start a layer mask, and hide all the rest.
+  watch(target, (now) => now === 'mask' && usePainting().putDown(), { flush: 'sync' })
 
   /** The region that is being painted, on the photo and on the reference beside it. */
   const region = computed(() =>

@@ -1,13 +1,15 @@
 <script lang="ts">
 import { ref } from 'vue'
 
-const solid = (name: string, extension: string, note: string): Format => ({
+type Carved = Format & { product: ReliefProduct }
+
+const solid = (name: string, extension: string, note: string): Carved => ({
   name,
   extensions: [extension],
   product: 'piece',
   note,
 })
-const map = (name: string, product: ReliefProduct, note: string): Format => ({
+const map = (name: string, product: ReliefProduct, note: string): Carved => ({
   name,
   extensions: ['png', 'tif', 'tiff'],
   product,
@@ -25,13 +27,6 @@ const FORMATS = {
   detail: map('Normal map of the detail', 'detail', 'All the detail alone.'),
 }
 const format = ref<keyof typeof FORMATS>('stl')
-
-interface Format {
-  name: string
-  extensions: string[]
-  product: ReliefProduct
-  note: string
-}
 </script>
 
 <script setup lang="ts">
@@ -40,48 +35,20 @@ import type { ReliefScene } from '../../shared/project'
 import { fileNameOf, stemOf } from '../../shared/titles'
 import { useJobs } from '../jobs/jobs'
 import { runJob } from '../link/connection'
-import { useMasks } from '../masks/masks'
-import { useDialogs } from '../shell/dialogs'
-import ChoiceField from '../ui/ChoiceField.vue'
-import ModalDialog from '../ui/ModalDialog.vue'
+import { useDialogs, type Format } from '../shell/dialogs'
+import ExportSheet from '../ui/ExportSheet.vue'
 
 const props = defineProps<{ scene: ReliefScene }>()
 const emit = defineEmits<{ close: [] }>()
-const names = Object.fromEntries(Object.entries(FORMATS).map(([key, { name }]) => [key, name]))
 
 async function submit(): Promise<void> {
-  const [{ scene }, { name, extensions, product }] = [props, FORMATS[format.value]]
+  const [{ scene }, chosen] = [props, FORMATS[format.value]]
   emit('close')
-  const suggestion = `${stemOf(scene.sources[scene.relief.source].name)} relief.${extensions[0]}`
-  const [path] = await useDialogs().choose({
-    access: 'write',
-    title: 'Export',
-    action: 'Export',
-    kind: { name: `${name} files`, extensions },
-    suggestion,
-  })
-  if (path)
-    useJobs().add(fileNameOf(path), (watcher) =>
-      useMasks()
-        .stored()
-        .then(() => runJob(watcher, 'exportRelief', scene, path, product)),
-    )
+  const path = await useDialogs().chooseOutput(chosen, `${stemOf(scene.sources[scene.relief.source].name)} relief`)
+  if (path) useJobs().add(fileNameOf(path), (watcher) => runJob(watcher, 'exportRelief', scene, path, chosen.product))
 }
 </script>
 
 <template>
-  <ModalDialog title="Export" @close="emit('close')" @submit="submit">
-    <ChoiceField
-      label="Format"
-      :value="format"
-      :choices="Object.keys(FORMATS) as (keyof typeof FORMATS)[]"
-      :names
-      @choose="format = $event"
-    />
-    <p class="aside prose muted">{{ FORMATS[format].note }}</p>
-    <template #buttons>
-      <button type="button" class="button" @click="emit('close')">Cancel</button>
-      <button class="button primary" autofocus>Export…</button>
-    </template>
-  </ModalDialog>
+  <ExportSheet v-model="format" :formats="FORMATS" @close="emit('close')" @submit="submit" />
 </template>

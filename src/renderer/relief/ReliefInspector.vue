@@ -62,51 +62,56 @@ const set = (changes: object): void => design.change(({ settings }) => Object.as
           <span class="clipped">{{ capitalised(stemOf(scene.sources[scene.relief.source].name)) }}</span>
         </template>
       </LayerList>
-      <button
-        v-if="scene.relief.layers.length === 0"
-        class="button"
-        title="Lay the texture of any mesh or picture on the target"
-        @click="detail.run()"
-      >
+      <button class="button" title="Lay the texture of any mesh or picture on the target" @click="detail.run()">
         Add detail…
       </button>
     </PanelSection>
-    <PanelSection v-if="design.layer" title="Detail">
-      <template #actions
-        ><CommandButton
-          v-for="command in [MASK_COMMANDS.invert, MASK_COMMANDS.feather, MASK_COMMANDS.clear]"
-          :key="command.label"
-          :command
-      /></template>
-      <ParameterFields :declared="RELIEF_LAYER" :values="design.layer.settings" @set="setLayer" />
-      <button
-        class="button"
-        title="Lay the source's most telling part on the target's plain parts"
-        @click="findMasks.run()"
+    <div class="settings">
+      <PanelSection v-if="design.layer" title="Detail">
+        <template #actions
+          ><CommandButton
+            v-for="command in [MASK_COMMANDS.invert, MASK_COMMANDS.feather, MASK_COMMANDS.clear]"
+            :key="command.label"
+            :command
+        /></template>
+        <ParameterFields :declared="RELIEF_LAYER" :values="design.layer.settings" @set="setLayer" />
+        <button
+          class="button"
+          title="Lay the source's most telling part on the target's plain parts"
+          @click="findMasks.run()"
+        >
+          Find masks
+        </button>
+      </PanelSection>
+      <PanelSection
+        :key="String(!design.layer)"
+        :title="`${design.layer ? 'Source' : 'Target'}: ${reading[0]}`"
+        :fold="design.layer ? 'closed' : 'open'"
       >
-        Find masks
-      </button>
-    </PanelSection>
-    <PanelSection
-      :key="String(!design.layer)"
-      :title="`${design.layer ? 'Source' : 'Target'}: ${reading[0]}`"
-      :fold="design.layer ? 'closed' : 'open'"
-    >
-      <ParameterFields :declared="reading[1]" :values="owner.reading" @set="setReading" />
-    </PanelSection>
-    <PanelSection title="Surface" fold="open">
-      <ParameterFields :declared="{ ...RELIEF_SURFACE, ...RELIEF_SPLIT }" :values="scene.relief.settings" @set="set" />
-    </PanelSection>
-    <PanelSection title="Piece" fold="open">
-      <ParameterFields :declared="RELIEF_SOLID" :values="scene.relief.settings" @set="set" />
-    </PanelSection>
-    <PanelSection title="Quality" fold="closed">
-      <ParameterFields :declared="{ ...METHOD, ...RELIEF_FRAME }" :values="scene.relief.settings" @set="set" />
-    </PanelSection>
+        <ParameterFields :declared="reading[1]" :values="owner.reading" @set="setReading" />
+      </PanelSection>
+      <PanelSection title="Piece" fold="open">
+        <ParameterFields :declared="RELIEF_SOLID" :values="scene.relief.settings" @set="set" />
+      </PanelSection>
+      <PanelSection title="Surface" fold="open">
+        <ParameterFields
+          :declared="{ ...RELIEF_SURFACE, ...RELIEF_SPLIT }"
+          :values="scene.relief.settings"
+          @set="set"
+        />
+      </PanelSection>
+      <PanelSection title="Quality" fold="closed">
+        <ParameterFields :declared="{ ...METHOD, ...RELIEF_FRAME }" :values="scene.relief.settings" @set="set" />
+      </PanelSection>
+    </div>
   </div>
 </template>
 
 <style scoped>
+/* They are many, and the layer that they belong to stays in sight. */
+.settings {
+  overflow-y: auto;
+}
 .relief {
   --label-width: 92px;
   & :deep(.amount .unit) {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, onUnmounted, ref } from 'vue'
+import { computed, onUnmounted, ref, watch } from 'vue'
 import { RELIEF_ASPECTS, type ReliefView } from '../../shared/api'
 import { shownReliefSources } from '../../shared/layers'
 import type { ReliefScene } from '../../shared/project'
@@ -37,6 +37,11 @@ const hint = computed(() =>
 )
 const aspects = computed(() => RELIEF_ASPECTS.filter((aspect) => aspect !== 'picture' || preview.view?.kind !== 'mesh'))
 
+// The tool was taken up for a detail. Left in hand, its next touch would change the target's outline.
+watch(
+  () => design.layer,
+  (layer) => layer ?? painting.putDown(),
+)
 onUnmounted(() => painting.toolName === 'turn' && (painting.toolName = 'hand'))
 </script>
 
@@ -95,6 +100,7 @@ onUnmounted(() => painting.toolName === 'turn' && (painting.toolName = 'hand'))
   flex: 4;
 }
 .source {
+  flex: 0.55;
   border-top: 1px solid var(--rule);
 }
 .table {

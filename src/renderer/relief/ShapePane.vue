@@ -65,9 +65,6 @@ const turntable: Turntable = {
   z-index: 1;
   margin: 8px 12px -12px;
   pointer-events: none;
-  & strong {
-    font-weight: 600;
-  }
 }
 .shape {
   position: absolute;

@@ -4,10 +4,10 @@ import type { ReliefView } from '../../shared/api'
 import { messageOf } from '../../shared/errors'
 import type { DetailLayer, Sources } from '../../shared/project'
 import PaneMessage from '../canvas/PaneMessage.vue'
+import { followLatest } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useDesign } from './design'
 import { bareScene, layerPaintable } from './masks'
-import { followLatest } from './pace'
 import ShapePane from './ShapePane.vue'
 
 const { layer, sources } = defineProps<{ layer: DetailLayer; sources: Sources }>()

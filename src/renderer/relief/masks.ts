@@ -5,7 +5,7 @@ import type { ReliefView } from '../../shared/api'
 import { settingsFrom } from '../../shared/parameters'
 import type { DetailLayer, Relief, ReliefScene, Sources } from '../../shared/project'
 import { RELIEF_DESIGN } from '../../shared/relief'
-import { useFiles } from '../document/files'
+import { useWaits } from '../jobs/waits'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { loneMask, type Paintable } from '../masks/paintable'
@@ -38,19 +38,18 @@ export function layerPaintable(
 }
 
 /** The thesis's automatic masks: the source's salient detail goes on the target's plain parts. */
-export async function findMasks({ relief, sources }: ReliefScene, layer: DetailLayer): Promise<void> {
-  const [design, masks] = [useDesign(), useMasks()]
-  await masks.stored()
-  const finding = Promise.all([
-    runJob({}, 'findParts', bareScene(relief, sources, relief.outline), 'plain'),
-    runJob({}, 'findParts', bareScene(layer, sources), 'salient'),
-  ])
-  const found = await useFiles().during('Finding masks', finding)
-  if (design.layer?.id !== layer.id) return
-  const [mask, sourceMask] = found.map(masks.keep)
-  design.changeLayer((draft) => Object.assign(draft, { mask, sourceMask }), 'Find masks')
-  usePainting().takeUpBrush()
-}
+export const findMasks = ({ relief, sources }: ReliefScene, layer: DetailLayer): Promise<void> =>
+  useWaits().run('Finding masks', async ({ signal }) => {
+    const [design, masks] = [useDesign(), useMasks()]
+    const found = await Promise.all([
+      runJob({ signal }, 'findParts', bareScene(relief, sources, relief.outline), 'plain'),
+      runJob({ signal }, 'findParts', bareScene(layer, sources), 'salient'),
+    ])
+    if (signal.aborted || design.layer?.id !== layer.id) return
+    const [mask, sourceMask] = found.map(masks.keep)
+    design.changeLayer((draft) => Object.assign(draft, { mask, sourceMask }), 'Find masks')
+    usePainting().takeUpBrush()
+  })
 
 /** `relief` with the mask `id` in the place that has this key. */
 export function withMask(relief: Relief, key: string, id: string): Relief {

@@ -1,6 +1,6 @@
 /** What is shown of the relief: drafts that follow each slider and stroke as it moves, and then the piece in full. */
 import { defineStore } from 'pinia'
-import { onWatcherCleanup, ref, shallowRef, watch } from 'vue'
+import { ref, shallowRef, watch } from 'vue'
 import { stretched } from '../../engine/imaging/coverage'
 import { withinSide } from '../../engine/imaging/image'
 import type { ReliefAspect, ReliefView, Report, Stage } from '../../shared/api'
@@ -8,11 +8,12 @@ import { messageOf } from '../../shared/errors'
 import type { Progress } from '../../shared/job'
 import type { ReliefScene } from '../../shared/project'
 import { useDocument } from '../document/document'
+import { followLatest, untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { usePainting } from '../masks/painting'
 import { useDesign } from './design'
-import { followLatest, pacer } from './pace'
+import { pacer } from './pace'
 import { withMask } from './masks'
 
 /** A finished piece waits this long, in case another change is coming. */
@@ -75,14 +76,12 @@ export const useReliefPreview = defineStore('relief preview', () => {
   const isCalm = (): boolean =>
     !drawing.value && !error.value && !painting.wet && document.project === document.committed
   watch(isCalm, (calm) => {
-    const [{ scene }, controller] = [design, new AbortController()]
-    if (!calm || !scene) return
-    const fail = (reason: unknown): void => void (controller.signal.aborted || (failure.value = messageOf(reason)))
-    const timer = setTimeout(() => void finish(scene, controller.signal).catch(fail), CALM_MILLISECONDS)
-    onWatcherCleanup(() => {
-      clearTimeout(timer)
-      controller.abort()
-    })
+    const { scene } = design
+    if (calm && scene)
+      untilStale((signal) => finish(scene, signal), {
+        milliseconds: CALM_MILLISECONDS,
+        settle: (reason) => (failure.value = reason),
+      })
   })
 
   return { aspect, view, stage, drawing, error, failure, progress, retry: redraw }

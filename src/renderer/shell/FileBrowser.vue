@@ -38,13 +38,18 @@ async function visit(folder?: string): Promise<boolean> {
   }
 }
 
+const names = computed(() => entries.value?.flatMap(({ name, isFolder }) => (isFolder ? [] : name)) ?? [])
+
+function pickAll(): void {
+  ;[chosen.value, typed.value] = [names.value, '']
+}
+
 function pick({ name, path, isFolder }: Entry, { shiftKey, ctrlKey, metaKey }: MouseEvent): void {
   if (isFolder) return void visit(path)
-  const names = entries.value?.filter((entry) => !entry.isFolder).map((entry) => entry.name) ?? []
-  const ends = [names.indexOf(chosen.value[0] ?? name), names.indexOf(name)].sort((a, b) => a - b)
-  if (choice.several && shiftKey) chosen.value = names.slice(ends[0], ends[1] + 1)
+  const ends = [chosen.value[0] ?? name, name].map((end) => names.value.indexOf(end)).sort((a, b) => a - b)
+  if (choice.several && shiftKey) chosen.value = names.value.slice(ends[0], ends[1] + 1)
   else if (choice.several && (ctrlKey || metaKey))
-    chosen.value = names.filter((each) => chosen.value.includes(each) !== (each === name))
+    chosen.value = names.value.filter((each) => chosen.value.includes(each) !== (each === name))
   else chosen.value = [name]
   typed.value = chosen.value.length === 1 ? chosen.value[0] : ''
 }
@@ -57,8 +62,8 @@ async function submit(): Promise<void> {
   if (place && !(await visit(isWhole ? place : `${listing.value?.folder}/${place}`))) return
   if (!listing.value) return
   const { folder, entries: all } = listing.value
-  const answer = async (names: string[]): Promise<void> =>
-    emit('answer', await engine.choose(choice.access, folder, names))
+  const answer = async (given: string[]): Promise<void> =>
+    emit('answer', await engine.choose(choice.access, folder, given))
   if (forFolder) return answer([name])
   const subfolder = all.find((entry) => entry.isFolder && entry.name === name)
   if (subfolder || (place && !name)) {
@@ -104,6 +109,9 @@ void visit(suggestedFolder || lastFolder).then((found) => found || visit())
             <ChevronRight v-if="index > 0" class="muted" />
             <button type="button" class="item clipped" @click="visit(step.path)">{{ step.name }}</button>
           </template>
+          <button v-if="choice.several && names.length > 1" type="button" class="button quiet all" @click="pickAll">
+            Select all
+          </button>
         </div>
         <ul class="grow" aria-label="Files">
           <li v-for="entry in entries" :key="entry.path">
@@ -171,6 +179,9 @@ void visit(suggestedFolder || lastFolder).then((found) => found || visit())
   & .item {
     padding: 0 8px;
   }
+}
+.all {
+  margin-left: auto;
 }
 .entry {
   width: 100%;

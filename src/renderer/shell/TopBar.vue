@@ -1,12 +1,14 @@
 <script setup lang="ts">
-import { LoaderCircle } from '@lucide/vue'
+import { LoaderCircle, X } from '@lucide/vue'
 import { computed } from 'vue'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import JobList from '../jobs/JobList.vue'
+import { useWaits } from '../jobs/waits'
 import { useSelection } from '../photo/selection'
 import { useDesign } from '../relief/design'
 import CommandButton from '../ui/CommandButton.vue'
+import IconButton from '../ui/IconButton.vue'
 import logo from '../ui/logo.svg'
 import { useClip } from '../video/clip'
 import type { CommandMenu } from './command'
@@ -16,7 +18,7 @@ import { REDO, UNDO, workspaceCommands } from './menus'
 defineProps<{ menus: CommandMenu[] }>()
 const [document, files, selection] = [useDocument(), useFiles(), useSelection()]
 const WORKSPACES = { recolour: 'Recolour', paint: 'Paint' } as const
-const [design, video] = [useDesign(), useClip()]
+const [design, video, waits] = [useDesign(), useClip(), useWaits()]
 const exporting = computed(() => workspaceCommands().exporting[0])
 const inBrowser = !window.impasto
 </script>
@@ -40,7 +42,16 @@ const inBrowser = !window.impasto
       <button :aria-current="design.isOpen" @click="design.isOpen || design.select()">Relief</button>
     </nav>
     <div class="row end">
-      <span v-if="files.busy" class="row muted" role="status"><LoaderCircle class="spinning" />{{ files.busy }}</span>
+      <template v-if="waits.latest">
+        <span class="row muted" role="status">
+          <LoaderCircle class="spinning" /><span class="clipped">{{ waits.latest.words }}</span>
+          <span v-if="waits.latest.progress" class="figures">{{ waits.latest.progress.stage }}</span>
+        </span>
+        <IconButton :icon="X" label="Stop" @click="waits.latest.cancel()" />
+      </template>
+      <span v-else-if="files.busy" class="row muted" role="status"
+        ><LoaderCircle class="spinning" />{{ files.busy }}</span
+      >
       <span v-else-if="document.project.photos[0] ?? document.project.clip ?? document.project.relief" class="clipped"
         >{{ document.title }}<span v-if="document.work.unsaved" class="muted"> · edited</span></span
       >

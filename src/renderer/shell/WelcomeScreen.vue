@@ -5,6 +5,7 @@ import dusk from '../../../resources/samples/dusk.jpg'
 import swirls from '../../../resources/samples/swirls.jpg'
 import { dateInWords, stemOf } from '../../shared/titles'
 import { useFiles } from '../document/files'
+import { usePainting } from '../masks/painting'
 import { PHOTO_COMMANDS } from '../photo/commands'
 import { startWithSamples } from '../photo/intake'
 import { RELIEF_COMMANDS } from '../relief/commands'
@@ -15,6 +16,8 @@ import { CLIP_COMMANDS } from '../video/commands'
 
 const files = useFiles()
 const [design, video] = [useDesign(), useClip()]
+usePainting().putDown()
+
 const SAMPLES = [
   {
     title: 'Recolour',
@@ -111,9 +114,6 @@ const invitation = computed(() => INVITATIONS[design.isOpen ? 'relief' : video.i
   width: min(100%, clamp(720px, 46vw, 880px));
   min-height: auto;
   margin: auto;
-}
-strong {
-  font-weight: 600;
 }
 .dropzone {
   padding: clamp(32px, 6vh, 72px) 24px;

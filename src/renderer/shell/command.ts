@@ -28,6 +28,17 @@ export const isMac = navigator.userAgent.includes('Mac')
 export const commandsIn = ({ groups }: CommandMenu): Command[] =>
   groups.flat().flatMap((entry) => ('groups' in entry ? commandsIn(entry) : entry))
 
+export type Described = Omit<Command, 'run'>
+
+/** Makes commands that act on whatever `subjectNow` gives, and are disabled while it gives nothing. */
+export const commandsOn =
+  <Subject>(subjectNow: () => Subject | undefined) =>
+  (command: Described, run: (subject: Subject) => unknown): Command => ({
+    ...command,
+    enabled: () => subjectNow() !== undefined && (command.enabled?.() ?? true),
+    run: () => run(subjectNow() as Subject),
+  })
+
 export const groupsOf = <Name extends string>(
   commands: Record<Name, Command>,
   ...groups: (readonly NoInfer<Name>[])[]

@@ -16,6 +16,13 @@ export const CLIPS = { name: 'Clips', extensions: [...CLIP_EXTENSIONS, 'gif'] }
 export const LOOKS = { name: 'Impasto looks', extensions: ['look'] }
 export const PROJECTS = { name: 'Impasto projects', extensions: ['impasto'] }
 
+/** Something to export as. */
+export interface Format {
+  name: string
+  extensions: string[]
+  note: string
+}
+
 type Pending<Request, Answer> = (Request & { answer(answer: Answer): void }) | undefined
 
 function pose<Request, Answer>(slot: ShallowRef<Pending<Request, Answer>>, request: Request): Promise<Answer> {
@@ -35,5 +42,14 @@ export const useDialogs = defineStore('dialogs', () => {
   /** Empty if the user cancels. */
   const choose = (wanted: Choice): Promise<string[]> => window.impasto?.choose(wanted) ?? pose(choice, wanted)
 
-  return { question, choice, sheet, ask, choose }
+  /** Where to export one file. Undefined if the user cancels. */
+  async function chooseOutput({ name, extensions }: Format, stem: string): Promise<string | undefined> {
+    const [kind, suggestion] = [{ name: `${name} files`, extensions }, `${stem}.${extensions[0]}`]
+    return (await choose({ access: 'write', title: 'Export', action: 'Export', kind, suggestion })).at(0)
+  }
+
+  const chooseFolder = async (title: string): Promise<string | undefined> =>
+    (await choose({ access: 'folder', title, action: 'Export here' })).at(0)
+
+  return { question, choice, sheet, ask, choose, chooseOutput, chooseFolder }
 })

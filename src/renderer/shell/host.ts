@@ -1,5 +1,5 @@
 /** Ties the studio to what it runs in: the desktop's window, or a browser's tab. */
-import { useEventListener } from '@vueuse/core'
+import { onKeyStroke, useEventListener } from '@vueuse/core'
 import { computed, watch, watchEffect, type Ref } from 'vue'
 import type { Order } from '../../shared/bridge'
 import { useDocument } from '../document/document'
@@ -16,6 +16,11 @@ export function useHost(menus: Readonly<Ref<CommandMenu[]>>): void {
   const commands = computed(() => menus.value.flatMap(commandsIn))
   const handler = computed(() => shortcutHandler(commands.value))
   useEventListener('keydown', (event) => handler.value(event))
+  // Enter is done with a number, and gives the keys back to the workspace. In a dialog it submits.
+  onKeyStroke(
+    'Enter',
+    ({ target }) => target instanceof HTMLInputElement && target.type === 'number' && !target.form && target.blur(),
+  )
   watchEffect(() => (document.title = `${open.work.unsaved ? '• ' : ''}${open.title} – Impasto`))
 
   if (!bridge) {

@@ -5,7 +5,7 @@ import { VIEW_MENU } from '../canvas/panes'
 import { useDocument } from '../document/document'
 import { useFiles } from '../document/files'
 import { MASK_MENU, TOOLS_MENU } from '../masks/commands'
-import { LAYER_MENU, PHOTO_COMMANDS, PHOTO_MENU } from '../photo/commands'
+import { batchCommands, LAYER_MENU, PHOTO_COMMANDS, photoMenu } from '../photo/commands'
 import { DETAIL_MENU, RELIEF_COMMANDS } from '../relief/commands'
 import { useDesign } from '../relief/design'
 import { useClip } from '../video/clip'
@@ -44,8 +44,8 @@ export function workspaceCommands(): { adding: Command[]; exporting: Command[]; 
     ? { adding: [relief.target, relief.detail], exporting: [relief.export], menus: [DETAIL_MENU] }
     : {
         adding: [photo.addPhotos, photo.addReferences, photo.importLooks, clip.open],
-        exporting: [photo.export, photo.exportAll],
-        menus: [PHOTO_MENU, LAYER_MENU],
+        exporting: [photo.export, batchCommands().export],
+        menus: [photoMenu(), LAYER_MENU],
       }
 }
 

@@ -54,10 +54,6 @@ defineExpose({ editIfChosen: () => chosen && edit() })
 </template>
 
 <style scoped>
-.name {
-  align-self: stretch;
-  padding: 0 4px;
-}
 input[type='text'] {
   background: var(--stage);
 }

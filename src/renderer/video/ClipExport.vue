@@ -2,11 +2,11 @@
 import { ref } from 'vue'
 
 const FORMATS = {
-  mp4: { name: 'MP4', note: 'H.264. Small, and plays anywhere.', sound: true },
-  mov: { name: 'MOV', note: 'ProRes 422 HQ. Large, for editing and grading.', sound: true },
-  webm: { name: 'WebM', note: 'VP9. Small, for the web.', sound: true },
-  gif: { name: 'GIF', note: '256 colours. Best short and small.', sound: false },
-  png: { name: 'PNG frames', note: 'Lossless and numbered, in a new folder.', sound: false },
+  mp4: { name: 'MP4', extensions: ['mp4'], note: 'H.264. Small, and plays anywhere.', sound: true },
+  mov: { name: 'MOV', extensions: ['mov'], note: 'ProRes 422 HQ. Large, for editing and grading.', sound: true },
+  webm: { name: 'WebM', extensions: ['webm'], note: 'VP9. Small, for the web.', sound: true },
+  gif: { name: 'GIF', extensions: ['gif'], note: '256 colours. Best short and small.', sound: false },
+  png: { name: 'PNG frames', extensions: ['png'], note: 'Lossless and numbered, in a new folder.', sound: false },
 }
 type Format = keyof typeof FORMATS
 
@@ -24,10 +24,9 @@ import { useFarm } from '../farm/farm'
 import FarmChoice from '../farm/FarmChoice.vue'
 import { useJobs } from '../jobs/jobs'
 import { runJob } from '../link/connection'
-import { useMasks } from '../masks/masks'
 import { useDialogs } from '../shell/dialogs'
 import ChoiceField from '../ui/ChoiceField.vue'
-import ModalDialog from '../ui/ModalDialog.vue'
+import ExportSheet from '../ui/ExportSheet.vue'
 import ParameterField from '../ui/ParameterField.vue'
 import { useClip } from './clip'
 import { useReel } from './reel'
@@ -36,7 +35,6 @@ const emit = defineEmits<{ close: [] }>()
 const [video, reel] = [useClip(), useReel()]
 const { clip, sources } = video.scene as ClipScene
 const [settings, which, fault] = [reactive({ ...clip.settings }), ref<'range' | 'all'>('range'), clipFault(clip)]
-const names = Object.fromEntries(Object.entries(FORMATS).map(([key, { name }]) => [key, name]))
 
 const isTrimmed = reel.range.end - reel.range.start < reel.length
 const summary = computed(() => {
@@ -53,38 +51,21 @@ async function submit(): Promise<void> {
     clip: { ...clip, settings: { ...settings }, range: which.value === 'all' ? { start: 0 } : clip.range },
   }
   emit('close')
-  const [path] = await useDialogs().choose(
-    extension === 'png'
-      ? { access: 'folder', title: 'Export frames', action: 'Export here' }
-      : {
-          access: 'write',
-          title: 'Export',
-          action: 'Export',
-          kind: { name: `${FORMATS[extension].name} files`, extensions: [extension] },
-          suggestion: `${stemOf(name)} impasto.${extension}`,
-        },
-  )
+  const path = await (extension === 'png'
+    ? useDialogs().chooseFolder('Export frames')
+    : useDialogs().chooseOutput(FORMATS[extension], `${stemOf(name)} impasto`))
   if (!path) return
   // They are the project's, so that `impasto render` gives the same.
   if (settings.size !== clip.settings.size || settings.quality !== clip.settings.quality)
     video.change((draft) => (draft.settings = scene.clip.settings), 'Export settings')
-  useJobs().add(extension === 'png' ? name : fileNameOf(path), async (watcher) => {
-    await useMasks().stored()
-    return runJob(watcher, 'exportClip', scene, extension === 'png' ? { folder: path, extension } : { path }, isUsed)
-  })
+  useJobs().add(extension === 'png' ? name : fileNameOf(path), (watcher) =>
+    runJob(watcher, 'exportClip', scene, extension === 'png' ? { folder: path, extension } : { path }, isUsed),
+  )
 }
 </script>
 
 <template>
-  <ModalDialog title="Export" @close="emit('close')" @submit="submit">
-    <ChoiceField
-      label="Format"
-      :value="format"
-      :choices="Object.keys(FORMATS) as Format[]"
-      :names
-      @choose="format = $event"
-    />
-    <p class="aside prose muted">{{ FORMATS[format].note }}</p>
+  <ExportSheet v-model="format" :formats="FORMATS" :fault @close="emit('close')" @submit="submit">
     <ChoiceField
       v-if="isTrimmed"
       label="Frames"
@@ -105,10 +86,6 @@ async function submit(): Promise<void> {
       @move="settings.size = $event as number | undefined"
     />
     <FarmChoice />
-    <p class="aside prose" :class="fault ? 'danger' : 'muted'">{{ fault ?? summary }}</p>
-    <template #buttons>
-      <button type="button" class="button" @click="emit('close')">Cancel</button>
-      <button class="button primary" autofocus :disabled="Boolean(fault)">Export…</button>
-    </template>
-  </ModalDialog>
+    <p class="aside prose muted">{{ summary }}</p>
+  </ExportSheet>
 </template>

@@ -14,10 +14,11 @@ const jpeg = computed(() => {
   const nearest = source.nearest(frame) ?? Infinity
   return Math.abs(nearest - frame) <= reach ? source.at(nearest) : undefined
 })
+// No tile is over twice as wide as it is high, and an upright frame is cropped to fill one.
 const picture = computedAsync(
   () =>
     jpeg.value &&
-    decodeJpeg(jpeg.value, { resizeHeight: Math.round(height * devicePixelRatio), resizeQuality: 'medium' }),
+    decodeJpeg(jpeg.value, { resizeWidth: Math.round(2 * height * devicePixelRatio), resizeQuality: 'medium' }),
 )
 </script>
 

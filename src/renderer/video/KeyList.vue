@@ -35,7 +35,7 @@ const rows = computed(() =>
     <ul v-if="rows.length > 0">
       <li v-for="{ frame, key, sent } in rows" :key="frame" class="item" :class="{ chosen: frame === player.frame }">
         <button
-          class="grow row own"
+          class="grow row"
           :aria-current="frame === player.frame"
           :title="key ? sources[key.source].name : sent && fileNameOf(sent.path)"
           @click="player.seek(frame)"
@@ -75,10 +75,9 @@ ul {
 }
 .item {
   height: 36px;
-}
-.own {
-  align-self: stretch;
-  padding: 0 4px;
+  &.chosen .button {
+    background: var(--hover);
+  }
 }
 .thumbnail {
   width: 36px;

@@ -47,7 +47,7 @@ const awaitsDraft = computed(() => screen.shown.kind === 'none' && player.isRead
         <FrameCanvas :picture="screen.shown.pictures.result ?? screen.shown.pictures.source" />
       </div>
     </template>
-    <span v-if="drafts.isBare" class="badge caption">Choose a reference or a look, or paint a key</span>
+    <span v-if="drafts.isBare && !sent" class="badge caption">Choose a reference or a look, or paint a key</span>
     <span v-else-if="selection.region && !isElsewhere" class="badge caption"
       >Paint “{{ selection.region.name }}” on the frame…</span
     >
@@ -72,7 +72,7 @@ const awaitsDraft = computed(() => screen.shown.kind === 'none' && player.isRead
     </div>
     <div v-else-if="awaitsDraft" class="offer floating column" @pointerdown.stop>
       <p>{{ drafts.isKeyed(player.frame) ? 'This shot is made from its keys.' : 'This part has no draft yet.' }}</p>
-      <button class="button" @click="PLAY_COMMANDS.draft.run()">Preview from here</button>
+      <button class="button" @click="PLAY_COMMANDS.draft.run()">{{ PLAY_COMMANDS.draft.label }}</button>
     </div>
   </PhotoPane>
 </template>
@@ -86,9 +86,6 @@ const awaitsDraft = computed(() => screen.shown.kind === 'none' && player.isRead
   width: 200px;
   margin-right: 8px;
   text-align: left;
-  & strong {
-    font-weight: 600;
-  }
 }
 .offer {
   position: absolute;

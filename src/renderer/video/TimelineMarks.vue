@@ -29,7 +29,7 @@ const marks = computed(() => {
   const all: Mark[] = [
     ...clip.keys.map(({ frame }) => ({ kind: 'key' as const, frame })),
     ...keys.out.map(({ frame }) => ({ kind: 'out' as const, frame })),
-    { kind: 'masks', frame: clip.frame },
+    ...(clip.photo.layers.length > 0 ? [{ kind: 'masks' as const, frame: clip.frame }] : []),
     ...(reel.cuts ?? []).map((frame) => ({ kind: 'cut' as const, frame })),
   ]
   const [shown, apart] = [[] as Mark[], (APART_PIXELS * ruler.count) / ruler.width]

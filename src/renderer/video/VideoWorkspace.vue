@@ -3,12 +3,10 @@
 import { CircleAlert, LoaderCircle } from '@lucide/vue'
 import { computed } from 'vue'
 import { CLIP_ASPECTS } from '../../shared/clips'
-import type { ShownLayer } from '../../shared/layers'
 import type { Clip, Scene } from '../../shared/project'
 import PaneMessage from '../canvas/PaneMessage.vue'
 import { VIEW_COMMANDS } from '../canvas/panes'
 import StatusLine from '../canvas/StatusLine.vue'
-import LearnDialog from '../looks/LearnDialog.vue'
 import ToolOptions from '../masks/ToolOptions.vue'
 import ToolRail from '../masks/ToolRail.vue'
 import LayerSettings from '../photo/LayerSettings.vue'
@@ -118,18 +116,12 @@ const waiting = computed(() => {
     <div class="column inspector">
       <LayerStack :scene base="Clip" />
       <template v-if="selection.layer">
-        <LayerSettings :scene />
+        <LayerSettings />
         <MaskList :layer="selection.layer" />
       </template>
       <ClipDetails v-else :clip />
       <KeyList :clip :sources="scene.sources" />
     </div>
-    <LearnDialog
-      v-if="dialogs.sheet === 'learn'"
-      :scene
-      :layer="selection.layer as ShownLayer"
-      @close="dialogs.sheet = undefined"
-    />
     <ClipExport v-if="dialogs.sheet === 'export'" @close="dialogs.sheet = undefined" />
   </div>
 </template>

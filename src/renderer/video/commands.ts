@@ -16,7 +16,7 @@ import {
 import type { Clip } from '../../shared/project'
 import { relink } from '../document/sources'
 import { PHOTO_COMMANDS } from '../photo/commands'
-import { groupsOf, type Command, type CommandMenu } from '../shell/command'
+import { commandsOn, groupsOf, type Command, type CommandMenu, type Described } from '../shell/command'
 import { useDialogs } from '../shell/dialogs'
 import { useClip } from './clip'
 import { useDrafts } from './drafts'
@@ -26,17 +26,11 @@ import { usePlayer } from './player'
 import { useReel } from './reel'
 import { useRuler } from './ruler'
 
-type Described = Omit<Command, 'run'>
-
 const hasClip = (): boolean => Boolean(useClip().clip)
 const clipNow = (): Clip => useClip().clip as Clip
 
 /** Once the clip has been read. */
-const onFrame = (command: Described, run: (frame: number) => unknown): Command => ({
-  ...command,
-  enabled: () => hasClip() && useReel().length > 0 && (command.enabled?.() ?? true),
-  run: () => run(usePlayer().frame),
-})
+const onFrame = commandsOn(() => (hasClip() && useReel().length > 0 ? usePlayer().frame : undefined))
 
 const going = (command: Described, to: (frame: number) => number): Command =>
   onFrame(command, (frame) => usePlayer().seek(to(frame)))

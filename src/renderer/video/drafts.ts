@@ -1,17 +1,17 @@
 /** Results away from the layers' own frame: drafts of short ranges, and of the one frame on which the playhead rests. */
 import { LRUCache } from 'lru-cache'
 import { defineStore } from 'pinia'
-import { computed, onWatcherCleanup, ref, shallowRef, triggerRef, watch } from 'vue'
+import { computed, ref, shallowRef, triggerRef, watch } from 'vue'
 import type { Jpeg } from '../../shared/api'
 import { clipFault, holds, MOST_DRAFT_FRAMES, type Span } from '../../shared/clips'
-import { messageOf } from '../../shared/errors'
 import type { ClipScene } from '../../shared/project'
+import { untilStale } from '../jobs/following'
+import { useTask } from '../jobs/task'
 import { runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { useClip } from './clip'
 import { usePlayer } from './player'
 import { useReel } from './reel'
-import { useTask } from './task'
 
 const DRAFT_SECONDS = 2
 const REST_MILLISECONDS = 150
@@ -83,18 +83,13 @@ export const useDrafts = defineStore('drafts', () => {
     ([frame, recipe]) => {
       failure.value = undefined
       if (frame === undefined) return
-      const [controller, scene] = [new AbortController(), video.scene as ClipScene]
-      const draw = async (): Promise<void> => {
+      const scene = video.scene as ClipScene
+      const draw = async (signal: AbortSignal): Promise<void> => {
         await useMasks().stored()
-        stills.value.set(`${frame} ${recipe}`, await runJob({ signal: controller.signal }, 'draftFrame', scene, frame))
+        stills.value.set(`${frame} ${recipe}`, await runJob({ signal }, 'draftFrame', scene, frame))
         triggerRef(stills)
       }
-      const fail = (reason: unknown): unknown => controller.signal.aborted || (failure.value = messageOf(reason))
-      const timer = setTimeout(() => void draw().catch(fail), REST_MILLISECONDS)
-      onWatcherCleanup(() => {
-        clearTimeout(timer)
-        controller.abort()
-      })
+      untilStale(draw, { milliseconds: REST_MILLISECONDS, settle: (reason) => (failure.value = reason) })
     },
     { immediate: true },
   )

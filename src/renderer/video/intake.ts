@@ -8,6 +8,7 @@ import { fileNameOf } from '../../shared/titles'
 import { useDocument, type Recipe } from '../document/document'
 import { useFiles } from '../document/files'
 import { dropUnused, enter, nameOf, type Arrival } from '../document/sources'
+import { useWaits } from '../jobs/waits'
 import { engine, runJob } from '../link/connection'
 import { copiesOf } from '../photo/layer-edits'
 import { useSelection } from '../photo/selection'
@@ -33,17 +34,9 @@ async function mayReplace(): Promise<boolean> {
   )
 }
 
-/** Another clip keeps the layers, but not what was painted on the old one. The same clip is only relinked. */
-export async function receiveClip(arrival: Arrival): Promise<void> {
-  const [document, files, words] = [useDocument(), useFiles(), `Opening ${fileNameOf(nameOf(arrival))}`]
-  const source = await files.during(words, readClip(arrival))
-  const { clip: old, sources } = document.committed
-  if (old && sources[old.source].hash === source.hash) {
-    useClip().change((clip, project) => (clip.source = enter(project, source)), 'Relink')
-    return document.mend(source)
-  }
-  const still = await files.during(words, runJob({}, 'takeStill', source, 0))
-  if (!(await mayReplace())) return
+/** Another clip keeps the layers, but not what was painted on the old one. */
+function placeClip(source: Source, still: Source): void {
+  const document = useDocument()
   const layers = copiesOf(document.committed.clip?.photo.layers ?? [], false)
   useClip().open()
   document.edit('Open clip', (project) => {
@@ -61,6 +54,21 @@ export async function receiveClip(arrival: Arrival): Promise<void> {
   document.mend(source)
   if (layers.length === 0) useSelection().takeUp('paint')
 }
+
+/** The clip that the project has already is only relinked. */
+export const receiveClip = (arrival: Arrival): Promise<void> =>
+  useWaits().run(`Opening ${fileNameOf(nameOf(arrival))}`, async ({ signal }) => {
+    const [document, source] = [useDocument(), await readClip(arrival)]
+    signal.throwIfAborted()
+    const { clip: old, sources } = document.committed
+    if (old && sources[old.source].hash === source.hash) {
+      useClip().change((clip, project) => (clip.source = enter(project, source)), 'Relink')
+      return document.mend(source)
+    }
+    const still = await runJob({ signal }, 'takeStill', source, 0)
+    signal.throwIfAborted()
+    if (await mayReplace()) placeClip(source, still)
+  })
 
 export async function chooseClip(folder: boolean): Promise<void> {
   const [path] = await useDialogs().choose({

@@ -7,14 +7,14 @@ import { paintedOn, shownLayers, withMasks } from '../../shared/layers'
 import type { ClipScene, Photo, Source } from '../../shared/project'
 import { fileNameOf, stemOf } from '../../shared/titles'
 import { enter, nameOf, read, type Arrival } from '../document/sources'
-import { engine, runJob, type Watcher } from '../link/connection'
+import { useTask, type Waiter } from '../jobs/task'
+import { engine, runJob } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { PICTURES, useDialogs } from '../shell/dialogs'
 import { useNotices } from '../shell/notices'
 import { useClip } from './clip'
 import { usePlayer } from './player'
 import { useReel } from './reel'
-import { useTask } from './task'
 
 /** A frame that is sent out bears its number, and finds its place again by it. */
 export function frameNamedIn(name: string): number | undefined {
@@ -40,7 +40,7 @@ export const useKeys = defineStore('keys', () => {
   )
 
   /** The clip's layers over a still of `frame`. Masks that are painted meanwhile are carried too. */
-  async function photoAt(frame: number, watcher: Watcher & { signal: AbortSignal }): Promise<[Photo, Source]> {
+  async function photoAt(frame: number, watcher: Waiter): Promise<[Photo, Source]> {
     const still = await runJob(watcher, 'takeStill', video.source as Source, frame)
     for (;;) {
       const scene = video.scene as ClipScene
@@ -125,7 +125,8 @@ export const useKeys = defineStore('keys', () => {
         keys.push([frame, source])
     }
     if (keys.length > 0) return place(keys)
-    notices.note(`Nothing new has been saved in ${wanted.map(({ path }) => fileNameOf(path)).join(' or ')}`)
+    const names = wanted.map(({ path }) => fileNameOf(path)).join(' or ')
+    notices.note(`Nothing new has been saved in ${names}. If you saved under another name, drop that file here`)
   }
 
   /** One picture goes to the frame that it names, or else to the playhead. Several must name their frames. */

@@ -1,11 +1,11 @@
 /** What the engine finds in the clip: its frames' times and its cuts. And the range between its in and out points. */
 import { defineStore } from 'pinia'
-import { computed, onWatcherCleanup, ref, shallowRef, watch } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import { clamp } from '../../engine/imaging/image'
 import type { Timing } from '../../shared/api'
 import { CLIP, type Span } from '../../shared/clips'
-import { messageOf } from '../../shared/errors'
 import type { Source } from '../../shared/project'
+import { untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useClip } from './clip'
 
@@ -26,13 +26,9 @@ export const useReel = defineStore('reel', () => {
   watch(
     [() => video.source, () => video.isMissing, attempt],
     ([source, isMissing]) => {
-      const controller = new AbortController()
-      onWatcherCleanup(() => controller.abort())
       ;[timing.value, cuts.value, error.value] = [undefined, undefined, isMissing ? 'The clip is missing.' : undefined]
       if (source && !isMissing)
-        study(source, controller.signal).catch(
-          (reason) => controller.signal.aborted || (error.value = messageOf(reason)),
-        )
+        untilStale((signal) => study(source, signal), { settle: (failure) => (error.value ??= failure) })
     },
     { immediate: true },
   )

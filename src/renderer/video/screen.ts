@@ -2,6 +2,7 @@
 import { defineStore } from 'pinia'
 import { computed, nextTick, shallowRef, watch } from 'vue'
 import type { Jpeg } from '../../shared/api'
+import { followLatest } from '../jobs/following'
 import { usePainting } from '../masks/painting'
 import { usePreview } from '../photo/preview'
 import { useClip } from './clip'
@@ -54,19 +55,9 @@ export const useScreen = defineStore('screen', () => {
     for (const picture of Object.values(last.pictures)) picture?.close()
   }
 
-  // One at a time. Frames that come and go meanwhile are passed over.
-  let busy = false
   watch(
     wanted,
-    async () => {
-      if (busy) return
-      busy = true
-      try {
-        for (let last; last !== wanted.value;) await show((last = wanted.value))
-      } finally {
-        busy = false
-      }
-    },
+    followLatest(() => show(wanted.value)),
     { immediate: true },
   )
 

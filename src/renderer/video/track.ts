@@ -1,9 +1,9 @@
 /** One aspect of the clip's frames, fetched around the playhead ahead of need, so that scrubbing waits for nothing. */
 import { LRUCache } from 'lru-cache'
-import { computed, onWatcherCleanup, shallowRef, triggerRef, watch } from 'vue'
+import { computed, shallowRef, triggerRef, watch } from 'vue'
 import type { Jpeg } from '../../shared/api'
 import { CHUNK, chunkAt, type ClipAspect, type Span } from '../../shared/clips'
-import { messageOf } from '../../shared/errors'
+import { untilStale } from '../jobs/following'
 import { runJob } from '../link/connection'
 import { useClip } from './clip'
 import { useReel } from './reel'
@@ -73,17 +73,16 @@ export function useTrack(aspect: ClipAspect, playhead: () => number, needed: () 
   watch(
     next,
     (wish) => {
-      const controller = new AbortController()
-      onWatcherCleanup(() => controller.abort())
-      if (!wish || !video.source) return
-      const keep = (frames: Jpeg[]): void => {
-        if (controller.signal.aborted) return
+      const { source } = video
+      if (!wish || !source) return
+      const fetch = async (signal: AbortSignal): Promise<void> => {
+        const frames = await runJob({ signal }, 'viewFrames', source, aspect, wish)
+        signal.throwIfAborted()
         if (wish.isPoster) posters.value.set(wish.start, frames[0])
         else held.value.set(keyOf(wish), { start: wish.start, frames })
         triggerRef(wish.isPoster ? posters : held)
       }
-      const fail = (reason: unknown): unknown => controller.signal.aborted || (reel.error = messageOf(reason))
-      runJob({ signal: controller.signal }, 'viewFrames', video.source, aspect, wish).then(keep, fail)
+      untilStale(fetch, { settle: (failure) => (reel.error ??= failure) })
     },
     { immediate: true },
   )

@@ -5,12 +5,14 @@ import type { Watcher } from '../link/connection'
 import { useMasks } from '../masks/masks'
 import { useNotices } from '../shell/notices'
 
+export type Waiter = Required<Omit<Watcher, 'enough'>>
+
 export interface Task {
   /** Set while it runs. */
   readonly words?: string
   readonly progress?: Progress
   /** Cancels the work before. What is cancelled ends quietly, and what fails is thrown. */
-  run(words: string, work: (watcher: Watcher & { signal: AbortSignal }) => Promise<unknown>): Promise<void>
+  run(words: string, work: (watcher: Waiter) => Promise<unknown>): Promise<void>
   cancel(): void
 }
 

@@ -110,8 +110,7 @@ export function usePointer(
     if (panning.value || event.button === 1) drag.value = follow(event, (x, y) => surface.viewport.panBy(x, y))
     else if (painting.toolName === 'turn') drag.value = surface.turntable && turn(event, surface.turntable)
     else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
-    else if (painting.tool.picks)
-      drag.value = { move() {}, end: () => clicks.click(() => surface.paintable, dabOf(event), event.altKey) }
+    else if (painting.tool.picks) clicks.click(() => surface.paintable, dabOf(event), event.altKey)
     else drag.value = paint(event)
   })
   useEventListener(pane, 'pointermove', (event) => {

@@ -58,6 +58,9 @@ export const usePainting = defineStore('painting', () => {
     abandoned.value++
   }
 
+  const dry = (target: Paintable, label: string, coverage: Coverage): Promise<void> =>
+    store(target, label, coverage).finally(() => (wet.value = undefined))
+
   /** Fresh paint over `mask`, which is the target's own if it has one. */
   function wetOver(target: Paintable, mask: Coverage | undefined, erasing: boolean, opacity = 1): Wet {
     // On a layer with no mask yet, a brush shows it only where it paints, and an eraser hides it only there.
@@ -71,8 +74,13 @@ export const usePainting = defineStore('painting', () => {
   /** Paints or erases a whole shape at once. The mask grows no larger than the shape, until a brush needs it to. */
   async function lay(target: Paintable, shape: Coverage, erasing: boolean): Promise<void> {
     const paint = wetOver({ ...target, size: shape }, target.mask ? await masks.load(target.mask) : undefined, erasing)
-    stamped(paint, shape)
-    if (!isSame(paint.coverage, paint.original)) await store(target, TOOLS.select.label, paint.coverage)
+    const changed = stamped(paint, shape)
+    if (isSame(paint.coverage, paint.original)) return
+    // Shown wet for a frame, since storing it sets the whole window and the engine to work.
+    wet.value = { key: target.key, coverage: paint.coverage }
+    void laid.trigger(changed)
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))
+    await dry(target, TOOLS.select.label, paint.coverage)
   }
 
   /** `from` is where the stroke starts, and `reversed` turns painting into erasing and back. */
@@ -102,7 +110,7 @@ export const usePainting = defineStore('painting', () => {
       async end() {
         show(gesture.end?.())
         if (isSame(coverage, original)) return abandon()
-        await store(target, tool.label, coverage).finally(() => (wet.value = undefined))
+        await dry(target, tool.label, coverage)
       },
     }
   }

@@ -1,6 +1,6 @@
 <!-- A reference or a look, with a draft of the photo under it. The slot holds its buttons. -->
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import { newLayer } from '../../shared/layers'
 import { isLook } from '../../shared/looks'
 import type { Scene, Source } from '../../shared/project'
@@ -34,10 +34,12 @@ const inUse = computed(() => {
   const reference = selection.layer?.reference ?? ''
   return id === ON_TRIAL ? scene.sources[reference]?.hash === source.hash : id === reference
 })
+const card = useTemplateRef('card')
+watchPostEffect(() => inUse.value && card.value?.scrollIntoView({ block: 'nearest' }))
 </script>
 
 <template>
-  <li>
+  <li ref="card">
     <button class="card" :title :aria-pressed="inUse" @click="$emit('use')">
       <SceneThumbnail class="draft" :scene="trial" />
       <span class="row caption">
@@ -52,6 +54,7 @@ const inUse = computed(() => {
 <style scoped>
 li {
   position: relative;
+  scroll-margin: 4px;
 }
 .card {
   display: block;

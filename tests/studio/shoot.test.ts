@@ -24,7 +24,7 @@ test('picked photos are each given regions of their own in one step, and are exp
   const snowy = landscape(SIZE, { ...DUSK, horizon: [0.3, 0.1, 0.3], land: [0.8, 0.8, 0.7] }, 2).image
   await save(at('dusk.png'), snowy)
   mkdirSync(at('shoot'))
-  for (const seed of [1, 2, 3]) await save(at('shoot', `${seed}.png`), landscape(SIZE, NOON, 4 + seed).image)
+  for (const seed of [1, 2, 3]) await save(at('shoot', `${seed}.png`), landscape(SIZE, NOON, seed).image)
   const { page, artist } = await start(context)
   await artist.button('Choose photos…').click()
   await page.getByLabel('Name or path').fill(at('shoot/'))

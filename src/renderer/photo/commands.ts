@@ -41,10 +41,10 @@ export const PHOTO_COMMANDS = {
   next: onPhoto({ label: 'Next photo', keys: 'CmdOrCtrl+Right', otherKeys: ['Right'], enabled: several }, () =>
     stepPhoto(1),
   ),
-  copy: onPhoto({ label: 'Copy settings', keys: 'CmdOrCtrl+Shift+C' }, (scene) => (copied.value = scene)),
+  copy: onPhoto({ label: 'Copy layers', keys: 'CmdOrCtrl+Shift+C' }, (scene) => (copied.value = scene)),
   paste: onPhoto(
-    { label: 'Paste settings', keys: 'CmdOrCtrl+Shift+V', enabled: () => Boolean(copied.value) },
-    ({ photo }) => giveLayers(copied.value as Scene, [photo], 'Paste settings'),
+    { label: 'Paste layers', keys: 'CmdOrCtrl+Shift+V', enabled: () => Boolean(copied.value) },
+    ({ photo }) => giveLayers(copied.value as Scene, [photo], 'Paste layers'),
   ),
   export: onPhoto({ label: 'Export…', keys: 'CmdOrCtrl+E', enabled: isSettled }, () => (useDialogs().sheet = 'export')),
 } satisfies Record<string, Command>

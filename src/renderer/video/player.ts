@@ -42,7 +42,8 @@ export const usePlayer = defineStore('player', () => {
       const [from, to] = [reel.times[loop.value.start], reel.times[loop.value.end]]
       clock += delta / 1000
       if (clock >= to) clock = from
-      frame.value = reel.frameAt(clock)
+      // A clock that is a rounding error short of the end is still on the last frame.
+      frame.value = Math.min(reel.frameAt(clock), loop.value.end - 1)
       if (audible.value) sound(audible.value, clock)
       else hush()
     },

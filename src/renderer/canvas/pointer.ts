@@ -1,7 +1,8 @@
 /** What the pointer does in a pane: pans, zooms, or paints with the tool in hand. */
 import { useEventListener, useMagicKeys } from '@vueuse/core'
-import { computed, onWatcherCleanup, ref, shallowRef, watch, type Ref } from 'vue'
+import { computed, ref, shallowRef, watch, type Ref } from 'vue'
 import type { Sheet } from '../../shared/api'
+import { untilStale } from '../jobs/following'
 import { useClicks } from '../masks/clicks'
 import type { Paintable } from '../masks/paintable'
 import { usePainting } from '../masks/painting'
@@ -109,8 +110,7 @@ export function usePointer(
     if (panning.value || event.button === 1) drag.value = follow(event, (x, y) => surface.viewport.panBy(x, y))
     else if (painting.toolName === 'turn') drag.value = surface.turntable && turn(event, surface.turntable)
     else if (painting.toolName === 'zoom') surface.viewport.step(event.altKey ? -1 : 1, pointOf(event))
-    else if (painting.tool.picks)
-      drag.value = { move() {}, end: () => clicks.click(() => surface.paintable, dabOf(event), event.altKey) }
+    else if (painting.tool.picks) clicks.click(() => surface.paintable, dabOf(event), event.altKey)
     else drag.value = paint(event)
   })
   useEventListener(pane, 'pointermove', (event) => {
@@ -142,11 +142,7 @@ export function usePointer(
 
   watch(
     () => painting.tool.picks && JSON.stringify(surface.paintable?.picture),
-    (wanted) => {
-      const controller = new AbortController()
-      onWatcherCleanup(() => controller.abort())
-      if (wanted) void clicks.study(surface.paintable as Paintable, controller.signal)
-    },
+    (wanted) => wanted && untilStale((signal) => clicks.study(surface.paintable as Paintable, signal)),
     { immediate: true },
   )
 

@@ -7,7 +7,7 @@ export default defineConfig({
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: true,
-    target: 'node20',
+    target: 'node26',
     license: { fileName: 'licences.md' },
     rolldownOptions: {
       input: {

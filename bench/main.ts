@@ -1,4 +1,4 @@
-/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [steadiness] [farm] [relief] [studio] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--clip FILE|DIR] [--device NAME] */
+/** npm run bench -- [recolour] [ablation] [paint] [warp] [selection] [looks] [video] [steadiness] [farm] [relief] [studio] [kills] [endurance] [--pairs DIR] [--photo FILE] [--reference FILE] [--art FILE] [--clip FILE|DIR] [--device NAME] */
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -6,8 +6,10 @@ import { parseArgs } from 'node:util'
 import { quickest, surveyDevices } from '../src/engine/nn/devices'
 import { fetchModels } from '../src/engine/service/status'
 import { ablateRecolour } from './ablation'
+import { benchEndurance } from './endurance'
 import { benchFarm } from './farm'
 import { prepareInputs } from './inputs'
+import { benchKills } from './kills'
 import { benchLooks } from './looks'
 import { benchRelief } from './relief'
 import { benchSelection } from './selection'
@@ -49,6 +51,8 @@ try {
   if (wanted('selection')) passes.push(await benchSelection(values.pairs, inputs))
   if (wanted('farm')) passes.push(await benchFarm(inputs, devices[0]))
   if (wanted('relief')) passes.push(await benchRelief(folder, devices[0]))
+  if (wanted('kills')) passes.push(await benchKills(folder))
+  if (wanted('endurance')) passes.push(await benchEndurance(folder, devices[0]))
   if (wanted('ablation')) passes.push(await ablateRecolour(inputs))
   process.exitCode = passes.every(Boolean) ? 0 : 1
 } finally {

@@ -15,7 +15,7 @@ const entitlements = 'entitlements.plist'
 export default {
   appId: 'org.impasto.studio',
   copyright: manifest.author,
-  electronVersion: manifest.devDependencies.electron,
+  electronVersion: manifest.optionalDependencies.electron,
   extraMetadata: { homepage: IMPASTO_HOMEPAGE },
   directories: { app: '../out/app', output: IMPASTO_TRIAL ? '../out/trial' : '../out/installers', buildResources: '.' },
   artifactName: 'Impasto-${version}-${os}-${arch}.${ext}',

@@ -15,7 +15,7 @@ defaults:
 
 env:
   # The installers ship the Node that stages them.
-  NODE_VERSION: 24
+  NODE_VERSION: 26
   IMPASTO_HOMEPAGE: ${{ github.server_url }}/${{ github.repository }}
 
 jobs:

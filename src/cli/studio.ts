@@ -1,7 +1,6 @@
 /** `impasto studio`: the desktop app where it can be had, and otherwise the same studio in a browser. */
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
@@ -20,15 +19,6 @@ const DIST = dirname(fileURLToPath(import.meta.url))
 
 const hasDisplay = (): boolean =>
   process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
-
-/** It is optional, and npm leaves it out on a Node that is too old for it. */
-function hasElectronPackage(): boolean {
-  try {
-    return Boolean(createRequire(import.meta.url).resolve('electron'))
-  } catch {
-    return false
-  }
-}
 
 /** Loading the package downloads the binary if need be, and throws if it cannot. A child keeps its noise to itself. */
 async function findElectron(): Promise<string | undefined> {
@@ -73,10 +63,6 @@ export async function openStudio(
 ): Promise<void> {
   if (request.browser) return serveToBrowser(request, terminal, announce)
   if (!hasDisplay()) terminal.say('There is no display here, so the studio is served for a browser.')
-  else if (!hasElectronPackage())
-    terminal.say(
-      'The studio opens in your browser. For a window of its own, use an installer, or install with Node 22.12 or later.',
-    )
   else {
     terminal.say('Starting the desktop app. The first time, this downloads Electron.')
     const electron = await findElectron()

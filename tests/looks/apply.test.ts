@@ -1,6 +1,6 @@
 import fc from 'fast-check'
-import { InferenceSession, Tensor } from 'onnxruntime-node'
 import { describe, expect, test } from 'vitest'
+import { loadOnnxRuntime } from '../../src/engine/nn/session'
 import { crop } from '../../src/engine/imaging/image'
 import { resize } from '../../src/engine/imaging/resample'
 import { applyLook } from '../../src/engine/looks/apply'
@@ -103,6 +103,7 @@ describe.each(await shippedLooks())('the shipped look $id', async ({ path }) => 
   test('exports as standard ONNX that gives much the same picture', async () => {
     const model = lookToOnnx(shipped)
     expect(Buffer.from(model).includes('com.microsoft')).toBe(false)
+    const { InferenceSession, Tensor } = await loadOnnxRuntime()
     const [{ data, width, height }, session] = [toImage(scene(509, 333)), await InferenceSession.create(model)]
     const pixels = width * height
     const planar = data.map((_, at) => data[3 * (at % pixels) + Math.floor(at / pixels)])

@@ -18,8 +18,8 @@ import { Artist, descendantsOf, launchBrowser, serveStudio, type Served } from '
 import { startImpasto } from './rig'
 import { DUSK, landscape } from './scenes'
 
-export const VICTIMS = ['engine', 'lanes', 'page'] as const
-export const DEEDS = ['autosave', 'save', 'export'] as const
+const VICTIMS = ['engine', 'lanes', 'page'] as const
+const DEEDS = ['autosave', 'save', 'export'] as const
 export type Blow = [victim: (typeof VICTIMS)[number], deed: (typeof DEEDS)[number]]
 
 const see = expect.configure({ timeout: 60_000 })

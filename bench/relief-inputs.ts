@@ -5,7 +5,7 @@ import { normalsOf, wholeFrame } from '../src/engine/relief/shape'
 import { normalMapOf } from '../src/engine/relief/tilts'
 
 /** A square of `value` over coordinates from -1 to 1. */
-export function field(side: number, value: (x: number, y: number) => number): Image {
+function field(side: number, value: (x: number, y: number) => number): Image {
   const place = (pixel: number): number => (2 * pixel + 1) / side - 1
   return mapValues(createImage({ width: side, height: side }, 1), (_, at) =>
     value(place(at % side), place(Math.floor(at / side))),

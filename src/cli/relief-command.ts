@@ -15,9 +15,8 @@ import {
   RELIEF_VIEW,
   type ViewSettings,
 } from '../shared/relief'
-import { duration } from '../shared/titles'
 import { addParameters, flagOf } from './options'
-import type { Report } from './report'
+import { wrote, type Report } from './report'
 import type { Terminal } from './terminal'
 
 type Flags = Record<string, unknown> & { output: string; view?: string; detail?: string[] }
@@ -75,12 +74,8 @@ async function run(target: string, flags: Flags, terminal: Terminal): Promise<Re
     import('../engine/nn/runtime'),
   ])
   const written = await reliefFiles(request, new Runtime(device), terminal)
-  const { output, width, height, millimetres, triangles } = written
   const seconds = (performance.now() - start) / 1000
-  const size = millimetres
-    ? `${millimetres.map((side) => side.toFixed(1)).join(' x ')} mm, ${triangles} triangles`
-    : `${width} x ${height}`
-  terminal.say(`Wrote ${output} (${size}, ${duration(seconds)})`)
+  terminal.say(wrote({ ...written, seconds }))
   return { json: { results: [{ target, ...written, seconds }], failures: [] } }
 }
 

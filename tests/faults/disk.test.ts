@@ -13,7 +13,7 @@ import {
   truncateSync,
 } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { writeOutput } from '../../src/engine/media/files'
 import { chooseDevice } from '../../src/engine/nn/devices'

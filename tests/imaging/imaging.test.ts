@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { domainTransform } from '../../src/engine/imaging/domain-transform'
 import { boxBlur, guidedUpsampling, localAffineRows } from '../../src/engine/imaging/guided-filter'

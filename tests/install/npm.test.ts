@@ -18,7 +18,6 @@ test('the dependencies are exactly the packages that the build loads', () => {
   )
   const loaded = new Set(Array.from(calls, ([, name]) => name).filter((name) => !isBuiltin(name)))
   expect([...loaded].sort()).toEqual(Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).sort())
-  // A clone needs Electron's types even on a Node for which npm would leave an optional Electron out.
 })
 
 test.each(['package-lock.json', 'packaging/package-lock.json'])('%s names no registry but npm’s own', (name) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { loadOnnxRuntime } from '../../src/engine/nn/session'
 import { crop } from '../../src/engine/imaging/image'

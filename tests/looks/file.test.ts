@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { truncateSync, writeFileSync } from 'node:fs'
 import { decode, encode } from '@msgpack/msgpack'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { applyLook } from '../../src/engine/looks/apply'
 import { decodeLook, encodeLook } from '../../src/engine/media/look'

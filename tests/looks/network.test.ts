@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { crop } from '../../src/engine/imaging/image'
 import { learningChange, reachOf, runStage } from '../../src/engine/looks/network'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { floatLayers } from '../../src/engine/nn/convnet'
 import { gradients } from '../../src/engine/nn/gradient'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { IDENTITY, mapEigenvalues, product, transposed } from '../../src/engine/imaging/matrix'
 import { INVERSE_ROOT } from '../../src/engine/nn/inverse-root'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { landscape, NOON, strokes } from '../../bench/scenes'
 import { busyness } from '../../src/engine/imaging/edges'

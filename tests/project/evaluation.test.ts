@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { initializeCanvas, readPsd } from 'ag-psd'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import sharp from 'sharp'
 import { expect, test, vi } from 'vitest'
 import { composite } from '../../src/engine/imaging/compositing'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { DUSK, landscape, NOON } from '../../bench/scenes'
 import { luma } from '../../src/engine/imaging/colour'

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { uniform } from '../../src/engine/imaging/random'
 import { writeMesh } from '../../src/engine/media/mesh-files'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { rampInside } from '../../src/engine/imaging/distance'
 import { resize } from '../../src/engine/imaging/resample'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { composite } from '../../src/engine/imaging/compositing'
 import { createCoverage, divide, sampleCoverage } from '../../src/engine/imaging/coverage'

@@ -1,3 +1,3 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 
 fc.configureGlobal({ seed: 2020, numRuns: 40 })

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { boxBlur } from '../../src/engine/imaging/guided-filter'
 import { createImage, crop, mapValues } from '../../src/engine/imaging/image'

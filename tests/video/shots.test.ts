@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { DUSK } from '../../bench/scenes'
 import { createImage, crop, mapValues, paste } from '../../src/engine/imaging/image'

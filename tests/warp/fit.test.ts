@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { wholeOf } from '../../src/engine/imaging/image'
 import { shiftRows, unfoldedAt, warpOf } from '../../src/engine/warp/field'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { crop, wholeOf } from '../../src/engine/imaging/image'
 import { outpaint } from '../../src/engine/imaging/outpaint'

@@ -34,7 +34,7 @@ function geometryOf({
 }: GLTF.IGLTF): GLTF.IGLTF {
   const places = new Map<number, number>()
   const kept = (index?: number): number | undefined =>
-    index === undefined ? index : (places.get(index) ?? places.set(index, places.size).get(index))
+    index === undefined ? index : places.getOrInsert(index, places.size)
   const bare = ({ attributes, indices, mode }: GLTF.IMeshPrimitive): GLTF.IMeshPrimitive[] =>
     'POSITION' in attributes
       ? [{ attributes: { POSITION: kept(attributes.POSITION) as number }, indices: kept(indices), mode }]

@@ -32,8 +32,8 @@ export interface Look {
   stages: Stage[]
 }
 
-export const PAINTING_STAGES = 4
-export const LOOK_VERSION = 1
+const PAINTING_STAGES = 4
+const LOOK_VERSION = 1
 
 const SIGNATURE = Buffer.from('IMPASTO LOOK')
 const CHECKSUM_AT = SIGNATURE.length + 4

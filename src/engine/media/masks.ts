@@ -7,7 +7,7 @@ import { pipelineOf } from './pipeline'
 import { withDepth } from './picture'
 import { readMask } from './read-picture'
 
-export const LARGEST_MASK = 8192
+const LARGEST_MASK = 8192
 
 export function encodeMask({ width, height, samples }: Coverage, size: Size = { width, height }): Promise<Buffer> {
   return sharp(samples, { raw: { width, height, channels: 1 } })

@@ -8,7 +8,7 @@ export interface Mesh {
   triangles: Uint32Array
 }
 
-export const MAX_TRIANGLES = 10_000_000
+const MAX_TRIANGLES = 10_000_000
 
 /** Why a file is no mesh, as the end of a sentence. */
 export class MeshFault extends Error {}

@@ -27,31 +27,27 @@ export async function downloadRange(
   onBytes: (count: number) => void,
 ): Promise<Buffer> {
   const bytes = Buffer.alloc(end - start)
-  const partial = await openPartial(partialPath).catch(() => undefined)
-  try {
-    let have = (await partial?.read(bytes, 0, bytes.length, 0))?.bytesRead ?? 0
-    let kept = have
-    for (let failures = 0; have < bytes.length;) {
-      const before = have
-      try {
-        for await (const chunk of chunksOf(url, { start: start + have, end })) {
-          bytes.set(chunk, have)
-          // After a gap, the file could not be resumed from.
-          if (kept === have)
-            kept += (await partial?.write(chunk, 0, chunk.length, have).catch(() => undefined))?.bytesWritten ?? 0
-          have += chunk.length
-          onBytes(have)
-        }
-        if (have < bytes.length) throw new Error('the download was cut short')
-      } catch (error) {
-        onBytes(have) // Rethrows if the job was cancelled.
-        if (have === before && ++failures === ATTEMPTS) throw error
+  await using partial = await openPartial(partialPath).catch(() => undefined)
+  let have = (await partial?.read(bytes, 0, bytes.length, 0))?.bytesRead ?? 0
+  let kept = have
+  for (let failures = 0; have < bytes.length;) {
+    const before = have
+    try {
+      for await (const chunk of chunksOf(url, { start: start + have, end })) {
+        bytes.set(chunk, have)
+        // After a gap, the file could not be resumed from.
+        if (kept === have)
+          kept += (await partial?.write(chunk, 0, chunk.length, have).catch(() => undefined))?.bytesWritten ?? 0
+        have += chunk.length
+        onBytes(have)
       }
+      if (have < bytes.length) throw new Error('the download was cut short')
+    } catch (error) {
+      onBytes(have) // Rethrows if the job was cancelled.
+      if (have === before && ++failures === ATTEMPTS) throw error
     }
-    return bytes
-  } finally {
-    await partial?.close()
   }
+  return bytes
 }
 
 async function* chunksOf(url: string, { start, end }: Range): AsyncGenerator<Uint8Array> {

@@ -25,9 +25,7 @@ function neighbourTable(count: number, side: number, direction: 1 | -1): Tensor 
     const x = pixel % side
     return (crop * side + wrap(y, Math.floor(tap / 3))) * side + wrap(x, tap % 3)
   }
-  const table = tables.get(key) ?? constant(new Int32Array(9 * count * side ** 2).map(neighbour))
-  tables.set(key, table)
-  return table
+  return tables.getOrInsertComputed(key, () => constant(new Int32Array(9 * count * side ** 2).map(neighbour)))
 }
 
 /** Pixels x (9 x channels). */

@@ -51,9 +51,9 @@ function urlOf({ repository, revision, file }: HubModel): string {
 /** Undefined if it is missing, unreadable or damaged. */
 async function readVerified(path: string, offset: number, part: Part): Promise<Buffer | undefined> {
   try {
-    const file = await open(path)
+    await using file = await open(path)
     const bytes = Buffer.allocUnsafeSlow(sizeOf([part]))
-    await file.read(bytes, 0, bytes.length, offset).finally(() => file.close())
+    await file.read(bytes, 0, bytes.length, offset)
     return matches(bytes, part) ? bytes : undefined
   } catch {
     return undefined

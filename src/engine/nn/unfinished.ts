@@ -52,8 +52,8 @@ export async function makeFolder(folder: string, mode?: number): Promise<void> {
 
 /** Waits until a file is on the disk itself. */
 export async function flushFile(path: string): Promise<void> {
-  const file = await open(path, 'r+')
-  await file.sync().finally(() => file.close())
+  await using file = await open(path, 'r+')
+  await file.sync()
 }
 
 export interface Writing {
@@ -79,14 +79,12 @@ export async function writeWhole(
   const forget = onExit(discard)
   try {
     const kept = mode ?? replaced?.mode
-    const file = await open(unfinished, 'wx', kept)
-    try {
+    {
+      await using file = await open(unfinished, 'wx', kept)
       // Some disks have no modes.
       if (kept !== undefined) await file.chmod(kept).catch(() => {})
       await writeFile(file, contents)
       if (flush) await file.sync()
-    } finally {
-      await file.close()
     }
     await rename(unfinished, target)
   } catch (error) {

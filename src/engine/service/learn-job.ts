@@ -4,7 +4,7 @@ import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
 import { LOOK_LIMITS, type LearnSettings } from '../../shared/looks'
 import { stemOf } from '../../shared/titles'
-import { checkPhotoCount, learnLook, type Learning } from '../looks/learn'
+import { checkPhotoCount, type Learning } from '../looks/learn'
 import { checkOutputs } from '../media/files'
 import { checkTitles } from '../media/look'
 import { writeLook } from '../media/look-files'
@@ -12,7 +12,7 @@ import { pictureOf, type Picture } from '../media/picture'
 import { checkFormat, writePicture } from '../media/write-picture'
 import type { Runtime } from '../nn/runtime'
 import { readExamples } from './examples'
-import { resumable } from './look-checkpoints'
+import { learnResumably } from './look-checkpoints'
 import { readReference } from './subjects'
 
 export interface LearnRequest extends LearnSettings, Pick<Learning, 'enough'> {
@@ -73,11 +73,12 @@ export async function learnFiles(request: LearnRequest, runtime: Runtime, observ
       .then(() => writePicture(preview, pictureOf({ ...image, channels: 3 })))
       .catch(() => observer.note?.(`The preview could not be written to ${preview}`))
   }
-  const { forget, ...progress } = await resumable(learning, observer)
   const own = { ...observer, preview: (preview ?? observer.preview) ? show : undefined }
-  const look = await learnLook({ ...learning, ...progress }, runtime, own)
-  const complete = !request.enough?.()
-  await Promise.all([writeLook(output, look), writing])
-  if (complete) await forget()
+  const complete = await learnResumably(
+    learning,
+    (look) => Promise.all([writeLook(output, look), writing]),
+    runtime,
+    own,
+  )
   return { output, name, photographic, complete, seconds: (performance.now() - began) / 1000 }
 }

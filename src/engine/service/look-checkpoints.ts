@@ -5,8 +5,10 @@ import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { reasonFor } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { courseFor, type Checkpoint, type Learning } from '../looks/learn'
+import { courseFor, learnLook, type Checkpoint, type Learning } from '../looks/learn'
+import type { Look } from '../media/look'
 import { cacheFolder, pruneFolder, readSealed, writeSealed } from '../nn/cache'
+import type { Runtime } from '../nn/runtime'
 
 const KEPT_DAYS = 14
 const DISK_BYTES = 500e6
@@ -28,13 +30,13 @@ async function dropAbandoned(folder: string): Promise<void> {
   }
 }
 
-export interface Resumable extends Pick<Learning, 'resume' | 'save'> {
-  /** For when the look has been learnt to the end and saved. */
-  forget: () => Promise<void>
-}
-
-/** What to add to `learning` for it to survive a kill. */
-export async function resumable(learning: Learning, observer: Observer = {}): Promise<Resumable> {
+/** Learns a look and has `keep` save it. Returns false if it was stopped early, in which case its progress stays. */
+export async function learnResumably(
+  learning: Learning,
+  keep: (look: Look) => Promise<unknown>,
+  runtime: Runtime,
+  observer: Observer,
+): Promise<boolean> {
   const folder = join(cacheFolder(), 'learning')
   const path = join(folder, keyOf(learning))
   await dropAbandoned(folder).catch(() => {})
@@ -47,5 +49,9 @@ export async function resumable(learning: Learning, observer: Observer = {}): Pr
       observer.note?.(`Progress cannot be kept in ${folder} (${reasonFor(error)}), so a break would lose it`),
     )
   }
-  return { resume, save, forget: () => rm(path, { force: true }).catch(() => {}) }
+  const look = await learnLook({ ...learning, resume, save }, runtime, observer)
+  const complete = !learning.enough?.()
+  await keep(look)
+  if (complete) await rm(path, { force: true }).catch(() => {})
+  return complete
 }

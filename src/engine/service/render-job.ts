@@ -1,7 +1,5 @@
 /** A saved project, from its file to its pictures, its clip or its relief. */
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join, parse } from 'node:path'
+import { parse } from 'node:path'
 import { CLIP, isClipName, mayBeClip } from '../../shared/clips'
 import { InputError } from '../../shared/errors'
 import type { Farm } from '../../shared/farm'
@@ -13,6 +11,7 @@ import { fileNameOf } from '../../shared/titles'
 import type { Size } from '../imaging/image'
 import { isSolidName } from '../media/mesh-files'
 import type { Runtime } from '../nn/runtime'
+import { withScratch } from '../nn/unfinished'
 import { outputsFor, type BatchObserver, type Outcome } from './batch'
 import { checkResults, openProject } from './project/archive'
 import { Assets } from './project/assets'
@@ -146,15 +145,10 @@ async function render(
   return outcomes
 }
 
-export async function renderProject(
+export function renderProject(
   request: RenderRequest,
   runtime: Runtime,
   observer: BatchObserver = {},
 ): Promise<Outcome[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'impasto-'))
-  try {
-    return await render(request, new Assets(folder), runtime, observer)
-  } finally {
-    rmSync(folder, { recursive: true })
-  }
+  return withScratch((folder) => render(request, new Assets(folder), runtime, observer))
 }

@@ -28,9 +28,7 @@ function trailFinder({ first, last, frameAt }: Stretch): (from: number, to: numb
   const flowOf = (from: number, to: number): Image => {
     if (from === to) return stillness(colours[to]).flow
     const [step, next] = from < to ? [forth[from], from + 1] : [back[from], from - 1]
-    const toThere = known.get(to) ?? []
-    known.set(to, toThere)
-    return (toThere[from] ??= chained(step, flowOf(next, to)))
+    return (known.getOrInsert(to, [])[from] ??= chained(step, flowOf(next, to)))
   }
   return (from, to) => {
     const flow = flowOf(from, to)

@@ -7,7 +7,8 @@ import { bend, type Anchor } from './solve'
 import { shownAt, type Spline } from './spline'
 
 /** A tolerance is the distance, in frames, at which a match loses three quarters of its weight. */
-export const [LENIENT, STRICT] = [0.075, 0.05]
+export const LENIENT = 0.075
+const STRICT = 0.05
 /** Round by round, for pictures that are not yet laid over each other, and for those that are. */
 export const FROM_AFAR = [0.5, 0.25, 0.15, 0.1, 0.1, LENIENT, LENIENT]
 export const FROM_NEARBY = [0.1, LENIENT, STRICT, STRICT]

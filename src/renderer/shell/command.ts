@@ -23,7 +23,7 @@ export interface CommandMenu {
   groups: (Command | CommandMenu)[][]
 }
 
-export const isMac = navigator.userAgent.includes('Mac')
+const isMac = navigator.userAgent.includes('Mac')
 
 export const commandsIn = ({ groups }: CommandMenu): Command[] =>
   groups.flat().flatMap((entry) => ('groups' in entry ? commandsIn(entry) : entry))

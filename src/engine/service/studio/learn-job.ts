@@ -1,10 +1,10 @@
 /** Learning a look in the studio. It goes straight to the shelf. */
 import type { Jobs } from '../../../shared/api'
 import type { Scene } from '../../../shared/project'
-import { learnLook, studyCopy } from '../../looks/learn'
+import { studyCopy } from '../../looks/learn'
 import { encodeLook } from '../../media/look'
 import type { Picture } from '../../media/picture'
-import { resumable } from '../look-checkpoints'
+import { learnResumably } from '../look-checkpoints'
 import { decoded, type Workshop } from '../project/rendering'
 import { shelve } from './look-shelf'
 
@@ -17,9 +17,7 @@ export function learnJobIn(workshop: Workshop): Pick<Jobs, 'learn'> {
       const photos: Picture[] = []
       for (const scene of scenes) photos.push(await studyCopy(await pictureOf(scene)))
       const learning = { ...lesson, photographic, photos, exemplar: await pictureOf(exemplar), enough }
-      const { forget, ...progress } = await resumable(learning, observer)
-      await shelve(encodeLook(await learnLook({ ...learning, ...progress }, runtime, observer)), lesson.name)
-      if (!enough?.()) await forget()
+      await learnResumably(learning, (look) => shelve(encodeLook(look), lesson.name), runtime, observer)
     },
   }
 }

@@ -1,7 +1,4 @@
 /** What a request asks to be done to its clip, read and checked. */
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { InputError } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
 import { paintedOn } from '../../../shared/layers'
@@ -9,6 +6,7 @@ import { isLook, LOOK } from '../../../shared/looks'
 import { settingsFrom } from '../../../shared/parameters'
 import { indexClip, type Clip } from '../../media/clip'
 import { readPicture } from '../../media/read-picture'
+import { withScratch } from '../../nn/unfinished'
 import { checkUpright, readReference } from '../subjects'
 import type { VideoRequest } from './plan'
 import type { Render } from './render'
@@ -45,8 +43,7 @@ async function otherClip(
 
 async function layersIn({ path, frame }: NonNullable<VideoRequest['layers']>): Promise<Choice> {
   const { openLayers } = await import('./stylists/layers')
-  const scratch = await mkdtemp(join(tmpdir(), 'impasto-'))
-  const { layers, sources } = await openLayers(path, scratch).finally(() => rm(scratch, { recursive: true }))
+  const { layers, sources } = await withScratch((scratch) => openLayers(path, scratch))
   const paint = layers.filter(({ kind }) => kind === 'paint')
   const [painted, looks] = [false, true].map((wanted) =>
     paint.some(({ reference }) => isLook(sources[reference].name) === wanted),

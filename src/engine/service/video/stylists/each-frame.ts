@@ -23,16 +23,12 @@ export async function* asStylised(take: Take, run: Span): AsyncGenerator<Picture
 
 export async function* steadied(take: Take, { start, end }: Span): AsyncGenerator<Made, void> {
   const [run, steady] = [{ start: Math.max(take.shot.start, firstNeededFor(start)), end }, stabiliser()]
-  const frames = framesOf({ ...take, render: { ...take.render, size: glanceSize(take.render.size) } }, run)
+  await using frames = framesOf({ ...take, render: { ...take.render, size: glanceSize(take.render.size) } }, run)
   let index = run.start
-  try {
-    for await (const picture of asStylised(take, run)) {
-      const [frame, stylised] = [(await frames.next()).value as Picture, toImage(picture)]
-      const result = steady(index, await glanceOf(take, frame), stylised)
-      if (index >= start) yield { index, frame, result, stylised }
-      index++
-    }
-  } finally {
-    await frames.return()
+  for await (const picture of asStylised(take, run)) {
+    const [frame, stylised] = [(await frames.next()).value as Picture, toImage(picture)]
+    const result = steady(index, await glanceOf(take, frame), stylised)
+    if (index >= start) yield { index, frame, result, stylised }
+    index++
   }
 }

@@ -48,8 +48,8 @@ export async function* framesOf(
 }
 
 export async function frameOf(take: Take, index: number): Promise<Picture> {
-  const frames = framesOf(take, { start: index, end: index + 1 })
-  return (await frames.next().finally(() => frames.return())).value as Picture
+  await using frames = framesOf(take, { start: index, end: index + 1 })
+  return (await frames.next()).value as Picture
 }
 
 /** As the whole of a unit's progress. */

@@ -97,7 +97,6 @@ export function shortcutHandler(commands: readonly Command[]): EventListener {
   const bindings = commands.flatMap((command) =>
     [command.keys ?? [], command.otherKeys ?? []].flat().map((keys) => {
       const press = (event: KeyboardEvent): void => {
-        if (isTaken(event)) return
         event.preventDefault()
         // Leaving a field is what commits it.
         if (isTyping()) (document.activeElement as HTMLElement).blur()
@@ -112,5 +111,5 @@ export function shortcutHandler(commands: readonly Command[]): EventListener {
       ] as const
     }),
   )
-  return createKeybindingsHandler(Object.fromEntries(bindings))
+  return createKeybindingsHandler(Object.fromEntries(bindings), { ignore: isTaken })
 }

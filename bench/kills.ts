@@ -66,7 +66,7 @@ export async function killStudio(folder: string, blows: readonly Blow[], seed: n
   await writeScenes(folder, random)
   mkdirSync(work)
   const env = { IMPASTO_DATA: data, IMPASTO_CACHE: join(folder, 'cache'), IMPASTO_MODELS: modelsFolder() }
-  const [served, browser] = await Promise.all([serveStudio(env, ['--device', 'cpu-float32']), launchBrowser()])
+  const [served, browser] = await Promise.all([serveStudio(env, ['--device', 'cpu-int7']), launchBrowser()])
   const session = join(data, 'sessions', readdirSync(join(data, 'sessions'))[0])
   const open = async (): Promise<Artist> => {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } })

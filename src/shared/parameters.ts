@@ -48,7 +48,7 @@ export const RUN = {
     kind: 'choice',
     label: 'Device',
     help: 'what to compute on; auto takes the quickest that works',
-    choices: ['auto', 'cpu', 'cpu-int8', 'cpu-float32', 'webgpu', 'directml', 'coreml', 'cuda'],
+    choices: ['auto', 'cpu', 'cpu-int8', 'cpu-int7', 'cpu-float32', 'webgpu', 'directml', 'coreml', 'cuda'],
     default: 'auto',
   },
   keepLocation: {

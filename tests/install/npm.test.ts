@@ -16,7 +16,8 @@ test('the dependencies are exactly the packages that the build loads', () => {
   const calls = code.matchAll(
     /(?:\brequire|createRequire\)?\(.*\))(?:\.resolve)?\("((?:@[\w.-]+\/)?\w[\w.:-]*)[^"]*"\)/g,
   )
-  const loaded = new Set(Array.from(calls, ([, name]) => name).filter((name) => !isBuiltin(name)))
+  // Electron is loaded only by a child.
+  const loaded = new Set(['electron', ...calls.map(([, name]) => name).filter((name) => !isBuiltin(name))])
   expect([...loaded].sort()).toEqual(Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }).sort())
 })
 

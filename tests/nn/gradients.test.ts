@@ -73,6 +73,7 @@ const CASES = {
   pad: [(x) => ops.pad(x, 0, 1, 2), [3, 2]],
   replicateEnds: [(x) => ops.replicateEnds(ops.replicateEnds(x, 0), 1), [2, 4]],
   gatherRows: [(x) => ops.gatherRows(x, constant(Int32Array.of(3, 0))), [4, 2]],
+  unitRows: [ops.unitRows, [3, 4]],
   sortRows: [ops.sortRows, [2, 5]],
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { landscape, NOON } from '../../bench/scenes'
 import { dot } from '../../src/engine/imaging/vectors'
-import { CPU_FLOAT, CPU_INT8, surveyDevices } from '../../src/engine/nn/devices'
+import { CPU_FLOAT, CPU_INT7, CPU_INT8, surveyDevices } from '../../src/engine/nn/devices'
 import { gradients } from '../../src/engine/nn/gradient'
 import { constant } from '../../src/engine/nn/graph'
 import { moments } from '../../src/engine/nn/moments'
@@ -41,9 +41,11 @@ async function expectPytorchFeatures(device, tolerance) {
 
 test("float32 features are PyTorch's", () => expectPytorchFeatures(CPU_FLOAT, 1e-4))
 
-test("8-bit features are near PyTorch's", async (context) => {
-  await needsInt8(context)
-  await expectPytorchFeatures(CPU_INT8, 0.08)
+const ROUNDED = [CPU_INT8, CPU_INT7]
+
+test.for(ROUNDED)("$name features are near PyTorch's", async (device, context) => {
+  if (device === CPU_INT8) await needsInt8(context)
+  await expectPytorchFeatures(device, 0.08)
 })
 
 const someRows = constant(Int32Array.from({ length: 301 }, (_, index) => 5 * index))
@@ -54,11 +56,13 @@ const LOSSES = {
   'the features themselves': (features) => mean(square(toFloat(features.relu3_1))),
 }
 
-test.for(Object.keys(LOSSES))('the 8-bit gradient of %s follows the float one', async (name, context) => {
-  await needsInt8(context)
+const CASES = ROUNDED.flatMap((coarse) => Object.keys(LOSSES).map((name) => ({ name, coarse })))
+
+test.for(CASES)('on $coarse.name, the gradient of $name follows the float one', async ({ name, coarse }, context) => {
+  if (coarse === CPU_INT8) await needsInt8(context)
   const feeds = { image: imageValues(landscape({ width: 96, height: 64 }, NOON, 1).image) }
   const results = []
-  for (const device of [CPU_FLOAT, CPU_INT8]) {
+  for (const device of [CPU_FLOAT, coarse]) {
     const image = imageInput()
     const loss = LOSSES[name](await vgg16(image, ['relu3_1'], device.layers))
     results.push(await (await openSession({ loss, gradient: gradients(loss, [image])[0] }, device)).run(feeds))

@@ -21,7 +21,7 @@ test('the desktop app launches, talks over its bridge, stays single, asks, and q
     context.skip()
   }
   const { at, env: own } = await computer()
-  const env = { ...process.env, ...own, IMPASTO_NODE: process.execPath, IMPASTO_DEVICE: 'cpu-float32' }
+  const env = { ...process.env, ...own, IMPASTO_NODE: process.execPath, IMPASTO_DEVICE: 'cpu-int7' }
   const [program, ...args] = PACKAGED ? [PACKAGED] : [createRequire(import.meta.url)('electron'), resolve(ROOT)]
   const app = await _electron.launch({ executablePath: PACKAGED, args, env, chromiumSandbox: !isRoot })
   const child = app.process()

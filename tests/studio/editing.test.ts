@@ -73,7 +73,7 @@ test('regions, stacked layers and undo reach the saved project and the exported 
   const painted = meanColour(result, (x, y) => x < 120 && y > 180)
   expect(painted[1] - painted[0]).toBeLessThan(0.1)
 
-  const rendered = await impasto(['render', at('work.impasto'), '-o', at('again.png'), '--device', 'cpu-float32'], {
+  const rendered = await impasto(['render', at('work.impasto'), '-o', at('again.png'), '--device', 'cpu-int7'], {
     env,
   })
   expect(rendered.code).toBe(0)

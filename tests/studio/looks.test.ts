@@ -24,7 +24,7 @@ test('a shipped look paints with no model, follows a slider, and gives what the 
   await artist.reaches('final')
   await expectAccessible(page)
   const painted = await shown(page)
-  await impasto(['paint', at('noon.png'), '--look', 'starry-night', '-o', at('cli.png'), '--device', 'cpu-float32'])
+  await impasto(['paint', at('noon.png'), '--look', 'starry-night', '-o', at('cli.png'), '--device', 'cpu-int7'])
   expect(psnr(painted, await load(at('cli.png')))).toBeGreaterThan(35)
 
   const slider = await page.getByRole('slider', { name: 'Strength' }).boundingBox()
@@ -69,7 +69,7 @@ test('a look is learnt from a layer, shared, deleted and imported, and a project
   await page.keyboard.press('Control+s')
   await artist.choose(at('work'))
   await see(page).toHaveTitle('work – Impasto')
-  await impasto(['render', at('work.impasto'), '-o', at('out.png'), '--device', 'cpu-float32'], { env })
+  await impasto(['render', at('work.impasto'), '-o', at('out.png'), '--device', 'cpu-int7'], { env })
   expect(largestDifference((await load(at('out.png'))).data, looked.data)).toBeLessThan(1e-6)
 
   writeFileSync(at('torn.look'), readFileSync(at('gift.look')).subarray(0, 5000))

@@ -22,7 +22,7 @@ async function desktopEngine() {
   const { at, env } = await computer()
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
   const dist = fileURLToPath(new URL('../../dist', import.meta.url))
-  const studio = await superviseStudio({ node: process.execPath, dist, inBrowser: false, device: 'cpu-float32' })
+  const studio = await superviseStudio({ node: process.execPath, dist, inBrowser: false, device: 'cpu-int7' })
   onTestFinished(() => studio.stop().then(() => void vi.unstubAllEnvs()))
   return { at, studio, url: new URL(studio.address) }
 }
@@ -150,7 +150,7 @@ test.skipIf(process.platform !== 'linux').each([
     BROWSER: 'none',
     ...display,
   }
-  const command = spawn(process.execPath, [BIN, 'studio', '--device', 'cpu-float32'], { env })
+  const command = spawn(process.execPath, [BIN, 'studio', '--device', 'cpu-int7'], { env })
   onTestFinished(() => command.kill())
   let said = ''
   command.stderr.on('data', (text) => (said += text))

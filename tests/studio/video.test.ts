@@ -149,7 +149,7 @@ test('a clip goes from import to export, with a mask that follows the motion and
   await press('Escape', 'Control+s')
   await artist.choose(at('work'))
   await see(page).toHaveTitle('work – Impasto')
-  await impasto(['render', at('work.impasto'), '-o', at('again.mp4'), '--device', 'cpu-float32'], { env })
+  await impasto(['render', at('work.impasto'), '-o', at('again.mp4'), '--device', 'cpu-int7'], { env })
   expect(readFileSync(at('again.mp4')).equals(readFileSync(at('out.mp4')))).toBe(true)
 }, 300_000)
 

@@ -67,7 +67,7 @@ test('a warp shows its matches, follows pins as they are dragged, holds still wh
   await page.keyboard.press('Control+s')
   await artist.choose(at('work'))
   await see(page).toHaveTitle('work – Impasto')
-  await impasto(['render', at('work.impasto'), '-o', at('out.png'), '--device', 'cpu-float32'], { env })
+  await impasto(['render', at('work.impasto'), '-o', at('out.png'), '--device', 'cpu-int7'], { env })
   expect(largestDifference(ballIn(await load(at('out.png'))), moved)).toBeLessThan(0.02)
 
   // A pin beside the ball drags it along, until it is held.

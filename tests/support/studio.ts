@@ -41,7 +41,7 @@ export async function computer() {
   const env = { IMPASTO_DATA: at('.data'), IMPASTO_CACHE: at('.cache'), IMPASTO_MODELS: modelsFolder() }
 
   async function serve({ args = [], ...more } = {}) {
-    running.push(await serveStudio({ ...env, ...more }, ['--device', 'cpu-float32', ...args]))
+    running.push(await serveStudio({ ...env, ...more }, ['--device', 'cpu-int7', ...args]))
     return running.at(-1)
   }
 

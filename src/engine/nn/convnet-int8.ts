@@ -3,7 +3,7 @@ import { paddedBy, POOL_WINDOW, reversed, type Filter, type Layers } from './con
 import { ANY, constant, differentiable, integers, node, scalar, type Tensor } from './graph'
 import { mul, pad, reshape, trim } from './ops'
 import { cast, shapeOf } from './plumbing'
-import { byte, fittingStep, GRADIENT_ZERO, maskGradient, stepOf } from './quantised'
+import { byte, fittingStep, GRADIENT_ZERO, largestWeightFor, maskGradient, stepOf } from './quantised'
 
 /** The runtime's quick kernel takes input channels in fours and output channels in sixteens. */
 const roundUp = (count: number, multiple: number): number => Math.ceil(count / multiple) * multiple
@@ -18,7 +18,7 @@ interface Rounded {
 }
 
 /** Rounds to signed bytes with one step per output, and pads the channels with zeros. */
-function rounded({ inputs, outputs, weights }: Weights): Rounded {
+function rounded({ inputs, outputs, weights }: Weights, most: number): Rounded {
   const shape = [roundUp(outputs, 16), roundUp(inputs, 4), 3, 3]
   const codes = new Int8Array(shape[0] * shape[1] * 9)
   const steps = new Float32Array(shape[0]).fill(1)
@@ -31,7 +31,7 @@ function rounded({ inputs, outputs, weights }: Weights): Rounded {
       energy += squared
       if (squared > largest) largest = squared
     }
-    steps[output] = Math.sqrt(largest) / 126
+    steps[output] = Math.sqrt(largest) / (most - 1)
     const scale = 1 / steps[output]
     // Neighbouring pixels are alike, so passing each rounding error to the next tap cancels most of it.
     for (let start = 0, to = output * shape[1] * 9; start < row.length; start += 9) {
@@ -77,17 +77,17 @@ function inCodes({ inputs, outputs, weights, ranges }: Filter, x: Tensor): Weigh
   return { inputs, outputs, weights: scaled }
 }
 
-/** A filter always follows the same layer, so it is rounded once. */
-const prepared = new WeakMap<Filter, { forward: Rounded; backward: Rounded }>()
+type Prepared = Record<'forward' | 'backward', Rounded>
 
-function prepare(filter: Filter, x: Tensor): { forward: Rounded; backward: Rounded } {
-  let both = prepared.get(filter)
-  if (!both) {
+/** A filter always follows the same layer, so it is rounded once for each largest weight. */
+const prepared = new WeakMap<Filter, Map<number, Prepared>>()
+
+function prepare(filter: Filter, x: Tensor): Prepared {
+  return prepared.getOrInsert(filter, new Map()).getOrInsertComputed(largestWeightFor(x), (most) => {
     const coded = inCodes(filter, x)
-    const backward = rounded({ inputs: coded.outputs, outputs: coded.inputs, weights: reversed(coded) })
-    prepared.set(filter, (both = { forward: rounded(coded), backward }))
-  }
-  return both
+    const backward = rounded({ inputs: coded.outputs, outputs: coded.inputs, weights: reversed(coded) }, most)
+    return { forward: rounded(coded, most), backward }
+  })
 }
 
 /** Each pixel of 1 x height x width x channels, repeated over a 2x2 block of `like`. Resize is 20 times slower. */
@@ -96,10 +96,11 @@ function doubled(x: Tensor, like: Tensor): Tensor {
   return { ...node('Reshape', [spread, shapeOf(like)]), step: x.step }
 }
 
-export const int8Layers: Layers = {
+/** `narrow` ones have 7-bit weights, for CPUs without those dot products. */
+export const int8Layers = ({ narrow = false } = {}): Layers => ({
   enter(image) {
     const codes = node('QuantizeLinear', [image, scalar(1 / 255), byte(0)], { type: 'uint8' })
-    const step = constant(new Float32Array(4).fill(1 / 255))
+    const step = { ...constant(new Float32Array(4).fill(1 / 255)), narrow }
     return differentiable({ ...pad(codes, 3, 0, 1), step }, [image], (gradient) => {
       const colours = trim(gradient, 3, 0, gradient.shape[3] - 3)
       return [node('DequantizeLinear', [colours, mul(stepOf(gradient), 255), byte(GRADIENT_ZERO)], { type: 'float32' })]
@@ -114,7 +115,7 @@ export const int8Layers: Layers = {
     // Saturating at code 0 is the ReLU.
     const unit = { step: scalar(1), zero: 0 }
     const y = convolution(x, unit, forward, unit, padding, constant(bias))
-    const step = constant(Float32Array.from(filter.ranges, (range) => range / 255))
+    const step = { ...constant(Float32Array.from(filter.ranges, (range) => range / 255)), narrow }
 
     return differentiable({ ...y, step }, [x], (gradient) => {
       const active = maskGradient(gradient, node('Clip', [y, byte(0), byte(1)]))
@@ -133,4 +134,4 @@ export const int8Layers: Layers = {
   },
 
   rows: (x) => reshape(x, [ANY, x.shape[3]]),
-}
+})

@@ -24,9 +24,10 @@ const gpu = (name: Device['name'], provider: string = name): Device => ({
   layers: floatLayers,
 })
 export const CPU_FLOAT: Device = { name: 'cpu-float32', provider: 'cpu', rewrite: true, layers: floatLayers }
-export const CPU_INT8: Device = { name: 'cpu-int8', provider: 'cpu', rewrite: false, layers: int8Layers }
+export const CPU_INT8: Device = { name: 'cpu-int8', provider: 'cpu', rewrite: false, layers: int8Layers() }
+export const CPU_INT7: Device = { ...CPU_INT8, name: 'cpu-int7', layers: int8Layers({ narrow: true }) }
 const GPUS = [gpu('webgpu'), gpu('directml', 'dml'), gpu('coreml'), gpu('cuda')]
-export const DEVICES = [CPU_FLOAT, CPU_INT8, ...GPUS]
+export const DEVICES = [CPU_FLOAT, CPU_INT8, CPU_INT7, ...GPUS]
 
 /** A device's time on the test network, or why it is not used. */
 export type Trial = { name: Device['name'] } & ({ milliseconds: number } | { fault: string })
@@ -90,6 +91,7 @@ const recordKey = (): string => `${cpus()[0]?.model} ${Math.floor(Date.now() / (
 /** Tries every device, and records the result for later runs. */
 export async function surveyDevices(): Promise<Trial[]> {
   const trials = [await trial(CPU_FLOAT), await trial(CPU_INT8)]
+  if ('fault' in trials[1]) trials.push(await trial(CPU_INT7))
   // The record only saves time, so a read-only cache is no reason to stop.
   const record = (): Promise<void> =>
     writeCached(recordPath(), JSON.stringify({ [recordKey()]: trials })).catch(() => {})

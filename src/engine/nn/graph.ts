@@ -39,6 +39,8 @@ export interface Tensor {
   readonly derivative?: { of: readonly Tensor[]; pullback: Pullback }
   /** On an 8-bit gradient: the scalar that one integer step stands for. */
   readonly step?: Tensor
+  /** On a step: the processor sums two byte products in 16 bits, so whatever multiplies its codes must keep to 7. */
+  readonly narrow?: boolean
 }
 
 export function input(name: string, shape: Shape, type: DataType = 'float32'): Tensor {

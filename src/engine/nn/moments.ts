@@ -2,7 +2,7 @@
 import { ANY, constant, differentiable, integers, node, scalar, type Tensor } from './graph'
 import { add, div, matmul, mul, reshape, sub, sum, transpose } from './ops'
 import { cast, countOf, filledLike, shapeOf } from './plumbing'
-import { byte, GRADIENT_ZERO, sampleRows, stepFor, stepOf } from './quantised'
+import { byte, GRADIENT_ZERO, largestWeightFor, sampleRows, stepFor, stepOf } from './quantised'
 
 export interface Moments {
   /** 1 x channels */
@@ -71,19 +71,21 @@ function floatSums(chunks: Tensor): [Tensor, Tensor] {
   return [overChunks(sum(chunks, [1])), overChunks(matmul(transpose(chunks), chunks))]
 }
 
-/** The quick integer kernels multiply unsigned by signed bytes. A chunk's sums fit 32 bits up to 33,000 rows. */
+/** The quick integer kernels multiply unsigned by signed bytes, but narrow ones would overflow. A chunk's sums fit 32 bits up to 33,000 rows. */
 function integerSums(chunks: Tensor): [Tensor, Tensor] {
   const columns = transpose(chunks)
-  const times = (right: Tensor, zero: number): Tensor => {
+  const times = (right: Tensor, zero: Tensor): Tensor => {
     const shape = [chunks.shape[0], chunks.shape[2], right.shape[right.shape.length - 1]]
-    const zeros = [byte(0), constant(Int8Array.of(zero), [])]
-    return overChunks(cast(node('MatMulInteger', [columns, right, ...zeros], { type: 'int32', shape }), 'float32'))
+    return overChunks(cast(node('MatMulInteger', [columns, right, byte(0), zero], { type: 'int32', shape }), 'float32'))
   }
   const length = node('Concat', [shapeOf(chunks, 1), integers([1])], { shape: [2] }, { axis: 0 })
   const ones = node('Expand', [constant(Int8Array.of(1)), length], { shape: [ANY, 1] })
-  const signed = cast(node('Add', [chunks, byte(128)]), 'int8')
+  const signedByte = (value: number): Tensor => constant(Int8Array.of(value), [])
+  const products = stepOf(chunks).narrow
+    ? times(chunks, byte(0))
+    : times(cast(node('Add', [chunks, byte(128)]), 'int8'), signedByte(-128))
   const [step, steps] = stepsOf(stepOf(chunks))
-  return [mul(transpose(times(ones, 0)), step), mul(times(signed, -128), steps)]
+  return [mul(transpose(times(ones, signedByte(0))), step), mul(products, steps)]
 }
 
 /** `(rows - mean) matrix + offset` as an 8-bit gradient, by a 1x1 convolution. `matrix` is symmetric. */
@@ -92,7 +94,7 @@ function integerAffine(rows: Tensor, mean: Tensor, matrix: Tensor, offset: Tenso
   const step = stepFor(add(matmul(sub(sampleRows(rows), mean), matrix), offset))
   const largest = node('ReduceMax', [node('Abs', [matrix]), integers([1])], { shape: [channels, 1] })
   // The floor keeps the bias within 32 bits where a row of the matrix vanishes.
-  const rowSteps = node('Max', [div(largest, 127), mul(step, 1e-6)])
+  const rowSteps = node('Max', [div(largest, largestWeightFor(rows)), mul(step, 1e-6)])
   const weights = node('Round', [div(matrix, rowSteps)])
   const bias = sub(div(transpose(offset), rowSteps), matmul(weights, transpose(mean)))
   const convolved = node(

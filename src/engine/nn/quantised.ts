@@ -13,6 +13,9 @@ export const GRADIENT_ZERO = 128
 const HEADROOM = 8
 const SAMPLED_ROWS = 256
 
+/** The largest weight by which the codes of `x` may be multiplied. */
+export const largestWeightFor = (x: Tensor): number => (stepOf(x).narrow ? 64 : 127)
+
 export function stepOf(x: Tensor): Tensor {
   if (!x.step) throw new Error('Expected an 8-bit tensor')
   return x.step

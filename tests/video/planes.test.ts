@@ -47,6 +47,6 @@ test('marks stay on the ground while a shadow sweeps over it', () => {
     return data.filter((across, at) => at % 2 === 0 && Math.hypot(across - 12, data[at + 1]) < 0.5).length / 80 ** 2
   }
   const [now, before] = [shot(12, 160), shot(0, 150)]
-  expect(shareOnGround(motionBetween(now, before, { guesses: false }))).toBeLessThan(0.3)
+  expect(shareOnGround(motionBetween(now, before, { forMarks: false }))).toBeLessThan(0.3)
   expect(shareOnGround(motionBetween(now, before))).toBeGreaterThan(0.9)
 })

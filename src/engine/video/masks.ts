@@ -60,7 +60,7 @@ export function maskFollower(masks: readonly Image[], first: Glance): (now: Glan
   let [anchor, last, way, age] = [{ masks, ...first }, first, stillness(first.colours), 0]
   const odds = masks.map((mask) => oddsOf(mask, first.colours))
   return (now) => {
-    const step = motionBetween(now, last, { guesses: false })
+    const step = motionBetween(now, last, { forMarks: false })
     const [flow, { data: kept }] = [chained(step.flow, way.flow), follow(way.trust, step.flow)]
     const { data: alike } = trailAlong(flow, now.colours, anchor.colours, TOLERANCE).trust
     ;[last, way] = [

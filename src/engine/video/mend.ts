@@ -15,7 +15,7 @@ const MATCHES = 500
 /** Textures are compared at this share of the flow's size, over this radius. */
 const COMPARED = { scale: 1 / 2, radius: 6 }
 /** The flow was fitted to each place, so it is taken to match this much worse than it does, and worse still if it cannot be traced. */
-const DOUBT = { always: 0.06, untraced: 0.2 }
+const DOUBT = { always: 0.03, untraced: 0.2 }
 /** A plane is favoured by up to this much where many matches within this share of the frame are its own, and is no choice where few are. */
 const SUPPORT = { favour: 0.3, reach: 0.15, many: 0.6, few: 0.05 }
 const OUT_OF_THE_QUESTION = 9

@@ -1,4 +1,5 @@
 /** How each pixel of a frame came from the frame before. */
+import { boxBlur } from '../imaging/guided-filter'
 import { areaOf, clamp, withinArea, type Image, type Size } from '../imaging/image'
 import { resize } from '../imaging/resample'
 import { flowsBetween } from './flow'
@@ -22,6 +23,8 @@ export interface Motion {
 
 /** Motion is found on this share of a frame's pixels, but on no fewer and no more than these. */
 const PIXELS = { share: 1 / 4, least: 100_000, most: 200_000 }
+/** A radius in pixels. A flow's finest wrinkles are noise, and frame by frame they would break strokes up. */
+const SMOOTHING = 2
 /** Of trust on average: with less than the first a frame begins a new shot, and with the second it needs no mending. */
 const SHARES = { cut: 0.3, sound: 0.9 }
 
@@ -35,17 +38,21 @@ export function glanceAt(frame: Image, size = glanceSize(frame)): Glance {
 
 const shareOf = ({ trust: { data } }: Motion): number => data.reduce((sum, value) => sum + value, 0) / data.length
 
-/** With `guesses`, where the way is lost it is taken from the scene's planes. That suits marks, but not the edge of a mask. */
-export function motionBetween(now: Glance, before: Glance, { guesses = true } = {}): Motion {
+/**
+ * For marks, the flow is smoothed, and where it is lost it is taken from the scene's planes. Neither suits the edge of a
+ * mask.
+ */
+export function motionBetween(now: Glance, before: Glance, { forMarks = true } = {}): Motion {
   const backs = flowsBetween(now.pyramid, before.pyramid)
   // The way forth only checks the way back, so it stops a level sooner.
   const levels = Math.max(1, now.pyramid.length - 1)
   const forth = flowsBetween(before.pyramid.slice(0, levels), now.pyramid)[levels - 1]
-  const traced = { flow: backs[backs.length - 1], trust: traceability(backs, forth) }
+  const found = backs[backs.length - 1]
+  const traced = { flow: forMarks ? boxBlur(found, SMOOTHING) : found, trust: traceability(backs, forth) }
   const motion = checked(traced, now, before)
   const share = shareOf(motion)
   if (share < SHARES.cut) motion.trust.data.fill(0)
-  else if (guesses && share < SHARES.sound)
+  else if (forMarks && share < SHARES.sound)
     return checked(mendByPlanes(traced, now.colours, before.colours), now, before)
   return motion
 }

@@ -20,7 +20,7 @@ const MOST_PLANES = 4
 /** A plane holds at least this share of the matches. */
 const LEAST_SHARE = 0.05
 /** Each plane is the best of this many, which are grown from the matches within this share of the frame from a seed. */
-const SEEDS = { count: 12, reach: 1 / 8 }
+const SEEDS = { count: 32, reach: 1 / 8 }
 /** A match is explained within this many pixels, and this share of its length. */
 const TOLERANCE = { slack: 0.4, share: 0.07 }
 /**

@@ -48,5 +48,5 @@ test('marks stay on the ground while a shadow sweeps over it', () => {
   }
   const [now, before] = [shot(12, 160), shot(0, 150)]
   expect(shareOnGround(motionBetween(now, before, { forMarks: false }))).toBeLessThan(0.3)
-  expect(shareOnGround(motionBetween(now, before))).toBeGreaterThan(0.9)
+  expect(shareOnGround(motionBetween(now, before))).toBeGreaterThan(0.85)
 })

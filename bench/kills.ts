@@ -139,7 +139,8 @@ export async function killStudio(folder: string, blows: readonly Blow[], seed: n
       }
       await see.poll(deed === 'save' ? saved : autosaved).toBe(opacity)
       await see.poll(() => unfinishedIn(watched)).toEqual([])
-      await see(artist.page.getByRole('alert')).toHaveCount(0)
+      // A window that died earlier in an export is rightly still told of.
+      await see(artist.page.getByRole('alert').filter({ hasNotText: 'The last window closed' })).toHaveCount(0)
     }
   } finally {
     await Promise.all([browser.close(), served.stop()])

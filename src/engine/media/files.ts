@@ -5,8 +5,6 @@ import { dirname, resolve } from 'node:path'
 import { InputError, reasonFor, WriteError } from '../../shared/errors'
 import { checkFolder, writeWhole } from '../nn/unfinished'
 
-export { reasonFor }
-
 export const DAMAGED = 'the file is cut short or damaged'
 
 /** `why` is the end of a sentence, or an error of the system's. */

@@ -16,8 +16,6 @@ import { measurePicture } from '../../media/read-picture'
 import { pruneFolder } from '../../nn/cache'
 import { flushFile, writeWhole } from '../../nn/unfinished'
 
-export { hashOf }
-
 /** Names within the folder, which are also those within a project file. */
 export const maskEntry = (id: string): string => `masks/${id}.png`
 export const sourceEntry = ({ hash }: Pick<Source, 'hash'>): string => `sources/${hash}`

@@ -6,8 +6,6 @@ import { LRUCache } from 'lru-cache'
 import { hashOf } from '../../media/checksum'
 import { pruneFolder, readSealed, writeSealed } from '../../nn/cache'
 
-export { pruneFolder }
-
 export const keyOf = (...parts: unknown[]): string => hashOf(JSON.stringify(parts)).slice(0, 32)
 
 const DISK_BYTES = 2e9

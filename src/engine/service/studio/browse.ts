@@ -4,8 +4,7 @@ import { readdir, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { Listing } from '../../../shared/api'
-import { InputError } from '../../../shared/errors'
-import { reasonFor } from '../../media/files'
+import { InputError, reasonFor } from '../../../shared/errors'
 
 type Place = Listing['places'][number]
 

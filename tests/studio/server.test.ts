@@ -167,3 +167,18 @@ test.skipIf(process.platform !== 'linux').each([
     })
     .toEqual([])
 })
+
+test('a save that its window never heard of is not taken for someone else’s', async () => {
+  const { at, studio } = await desktopEngine()
+  const [first, path] = [await connect(studio.address), at('work.impasto')]
+  const project = { sources: {}, photos: [], references: [], withSources: false }
+  studio.grant('write', [path])
+  const { stamp } = await first.saveProject(path, project)
+  const edited = { ...project, withSources: true }
+  await first.autosave({ project: edited, path, stamp, unsaved: true, missing: [] })
+  await first.saveProject(path, edited, { over: stamp })
+
+  const next = await connect(studio.address)
+  const { work } = await next.welcome()
+  expect(await next.saveProject(path, project, { over: work.stamp })).toEqual({ stamp })
+})

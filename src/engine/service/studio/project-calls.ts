@@ -21,7 +21,7 @@ type ProjectCalls = Pick<
 >
 
 /** Undefined if there is no such file. */
-const stampOf = (path: string): Promise<string | undefined> => checksumOf(path).catch(() => undefined)
+const checksumIfAny = (path: string): Promise<string | undefined> => checksumOf(path).catch(() => undefined)
 
 async function workIn(session: Session): Promise<Work | undefined> {
   const autosave = await session.read()
@@ -53,6 +53,12 @@ export function projectCalls({ launch, session, assets, guard, mishaps }: Contex
     await session.write({ stored, title, path, stamp, unsaved, missing, time: Date.now() })
   }
 
+  /** A window that dies before it hears of its save would leave the next to take that save for someone else's. */
+  async function restamp(path: string, old: string | undefined, stamp: string): Promise<void> {
+    const kept = await session.read()
+    if (kept?.path === path && kept.stamp === old) await session.write({ ...kept, stamp })
+  }
+
   return {
     autosave,
 
@@ -67,7 +73,7 @@ export function projectCalls({ launch, session, assets, guard, mishaps }: Contex
     async openProject(path) {
       if (!(await recentProjects()).includes(path)) await guard.check('read', path)
       // Taken first, so that a change between the two is not overlooked.
-      const stamp = await stampOf(path)
+      const stamp = await checksumIfAny(path)
       const work = await opened({ ...(await openProject(path, assets)), path, stamp, unsaved: false })
       await addRecent(path)
       return work
@@ -87,8 +93,9 @@ export function projectCalls({ launch, session, assets, guard, mishaps }: Contex
       })
       const stamp = hashOf(contents)
       // It holds these very bytes if the engine died between writing them and saying so.
-      if (over !== undefined && ![undefined, over, stamp].includes(await stampOf(path))) return undefined
+      if (over !== undefined && ![undefined, over, stamp].includes(await checksumIfAny(path))) return undefined
       await writeOutput(path, contents)
+      await restamp(path, over, stamp).catch(() => {})
       await addRecent(path)
       return { stamp, linked }
     },

@@ -26,16 +26,18 @@ export function tabulate(curves: readonly Curve[], low: number, high: number, se
 
 /** In place, on RGB triples. */
 export function applyCurves(colours: Float32Array, { low, high, lines }: Curves): void {
-  for (let c = 0; c < 3; c++) {
-    const table = lines[c]
-    const last = (table.length >> 1) - 1
-    const scale = (last + 1) / (high - low)
-    for (let at = c; at < colours.length; at += 3) {
-      const value = colours[at]
-      const segment = ((value - low) * scale) | 0
-      const line = (segment < 0 ? 0 : segment > last ? last : segment) << 1
-      colours[at] = table[line] + value * table[line | 1]
-    }
+  const [reds, greens, blues] = lines
+  const last = (reds.length >> 1) - 1
+  const scale = (last + 1) / (high - low)
+  const through = (table: Float64Array, value: number): number => {
+    const segment = ((value - low) * scale) | 0
+    const line = (segment < 0 ? 0 : segment > last ? last : segment) << 1
+    return table[line] + value * table[line | 1]
+  }
+  for (let at = 0; at < colours.length; at += 3) {
+    colours[at] = through(reds, colours[at])
+    colours[at + 1] = through(greens, colours[at + 1])
+    colours[at + 2] = through(blues, colours[at + 2])
   }
 }
 

@@ -32,11 +32,20 @@ export class Runtime {
     return (this.chosen ??= chooseDevice(this.wanted))
   }
 
-  async run<Name extends string>(
+  run<Name extends string>(program: Program<Name>, feeds: Feeds, observer: Observer = {}): Promise<Results<Name>> {
+    return this.withSession(program, (session) => session.run(feeds), observer)
+  }
+
+  /** Opens a program's session ahead of its first run, for when there is something else to wait for. */
+  load(program: Program<string>, observer: Observer = {}): Promise<void> {
+    return this.withSession(program, () => Promise.resolve(), observer)
+  }
+
+  private async withSession<Name extends string, Result>(
     program: Program<Name>,
-    feeds: Feeds,
-    observer: Observer = {},
-  ): Promise<Results<Name>> {
+    use: (session: Session) => Promise<Result>,
+    observer: Observer,
+  ): Promise<Result> {
     observer.signal?.throwIfAborted()
     const device = await this.device()
     const { key } = program
@@ -50,7 +59,7 @@ export class Runtime {
       this.sessions.delete(key)
       this.sessions.set(key, session)
       await this.release(SESSIONS_KEPT)
-      return await session.run(feeds)
+      return await use(session)
     } catch (error) {
       if (device.provider === 'cpu') throw error
       observer.note?.(
@@ -58,7 +67,7 @@ export class Runtime {
       )
       this.chosen = chooseDevice('cpu')
       await this.release().catch(() => this.sessions.clear())
-      return this.run(program, feeds, observer)
+      return this.withSession(program, use, observer)
     }
   }
 

@@ -6,6 +6,7 @@ import { areaOf, wholeOf, type Cutout } from '../imaging/image'
 import { checkpoint } from '../media/cancellation'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
 import { usableCores } from '../nn/threads'
+import { byColours } from './by-colours'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
 export interface Task {
@@ -45,12 +46,14 @@ function shared(picture: Picture): Picture {
 
 async function byRows({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
   const helpers = Math.min(usableCores(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
-  const picture = helpers > 0 ? shared(source) : source
-  const task: Task = { ...rest, picture, cursor: new Int32Array(new SharedArrayBuffer(4)) }
+  // They start up while the picture is being copied.
   const workers = Array.from(
     { length: helpers },
-    () => new Worker(new URL(/* @vite-ignore */ './apply-worker.cjs', import.meta.url), { workerData: task }),
+    () => new Worker(new URL(/* @vite-ignore */ './apply-worker.cjs', import.meta.url)),
   )
+  const picture = helpers > 0 ? shared(source) : source
+  const task: Task = { ...rest, picture, cursor: new Int32Array(new SharedArrayBuffer(4)) }
+  for (const worker of workers) worker.postMessage(task)
   const finished = Promise.all(workers.map((worker) => once(worker, 'exit')))
   finished.catch(() => {})
   try {
@@ -62,69 +65,6 @@ async function byRows({ picture: source, ...rest }: Omit<Task, 'cursor'>, observ
     Atomics.store(task.cursor, 0, picture.height)
   }
   await finished
-  return picture
-}
-
-const colourAt = (samples: Uint8Array, at: number): number =>
-  (samples[at] << 16) | (samples[at + 1] << 8) | samples[at + 2]
-
-function store(samples: Uint8Array, at: number, colour: number): void {
-  samples[at] = colour >> 16
-  samples[at + 1] = colour >> 8
-  samples[at + 2] = colour
-}
-
-/** Appends to `present` the colours of a row that `table` has not yet marked. */
-function collect(row: Uint8Array, channels: number, table: Int32Array, present: number[]): void {
-  for (let at = 0; at < row.length; at += channels) {
-    const colour = colourAt(row, at)
-    if (table[colour] === 0) table[colour] = present.push(colour)
-  }
-}
-
-function replace(row: Uint8Array, channels: number, table: Int32Array): void {
-  for (let at = 0; at < row.length; at += channels) store(row, at, table[colourAt(row, at)])
-}
-
-/** Where the result depends on colour alone, each 8-bit colour is worked out once. A photo has few of them. */
-async function byColours(
-  picture: Picture,
-  transform: ColourTransform,
-  blend: Blend,
-  observer: Observer,
-): Promise<Picture> {
-  const { channels, space } = picture
-  const length = picture.width * channels
-  const rows = Array.from(
-    { length: picture.height },
-    (_, y) => picture.samples.subarray(y * length, (y + 1) * length) as Uint8Array,
-  )
-  const table = new Int32Array(2 ** 24)
-  const present: number[] = []
-  const overRows = async (visit: (row: Uint8Array) => void): Promise<void> => {
-    for (let top = 0; top < rows.length; top += 16 * BAND) {
-      rows.slice(top, top + 16 * BAND).forEach(visit)
-      await checkpoint(observer)
-    }
-  }
-  await overRows((row) => collect(row, channels, table, present))
-
-  const width = 1024
-  const height = Math.ceil(present.length / 1024)
-  const samples = new Uint8Array(3 * width * height)
-  present.forEach((colour, index) => store(samples, 3 * index, colour))
-  Array.from(
-    recolourBands({
-      picture: { width, height, channels: 3, samples, space },
-      cutout: wholeOf({ width, height }),
-      transform,
-      blend,
-      cursor: new Int32Array(1),
-    }),
-  )
-  present.forEach((colour, index) => (table[colour] = colourAt(samples, 3 * index)))
-
-  await overRows((row) => replace(row, channels, table))
   return picture
 }
 

@@ -7,6 +7,7 @@ import { toImage } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
+import { lossProgram } from '../recolour/programs'
 import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
 import type { BatchObserver, Outcome } from './batch'
 import { checkBlend, recolourBatch, type Fit, type Recolouring } from './recolour-batch'
@@ -39,6 +40,8 @@ async function towardReference(
   const pixels = analysedPixels(Boolean(mask) || request.autoRegions)
   const reference = await readReference(style, pixels, styleMask, observer)
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
+  // The first photo is being decoded meanwhile. With regions, the graph depends on how many there are.
+  if (recipe.grid && !mask && !request.autoRegions) await runtime.load(lossProgram(recipe.layers, 1), observer)
   const findRegions = request.autoRegions
     ? await (await import('./automatic')).regionFinder([reference.picture], runtime, observer)
     : undefined

@@ -8,6 +8,7 @@ import { dot } from '../../src/engine/imaging/vectors'
 import { toImage } from '../../src/engine/media/picture'
 import { Runtime } from '../../src/engine/nn/runtime'
 import { recolourPicture } from '../../src/engine/recolour/apply'
+import { byColours } from '../../src/engine/recolour/by-colours'
 import { applyGrid, gridLength, neutralGrid, splatGradient } from '../../src/engine/recolour/grid'
 import { fitFusion, fitRecolouring, RECIPES } from '../../src/engine/recolour/recolour'
 import { matchingCurve } from '../../src/engine/recolour/tone-curve'
@@ -170,3 +171,16 @@ test("splatting is the transpose of a grid's slicing", () =>
       expect(dot(corrected, gradient) - dot(colours, gradient)).toBeCloseTo(dot(grid.values, sums.values), 3)
     }),
   ))
+
+test.for([3, 4])('a table of colours gives what each pixel would get, in %i channels', async (channels) => {
+  const [transform, blend] = [await fit({ image: noon.image }, { image: dusk.image }), { strength: 0.8 }]
+  // Few levels, so that colours come again within a row and in later ones.
+  const samples = Uint8Array.from(noise(60 * 40 * channels, 1), (value) => 51 * Math.floor(6 * Math.abs(value % 1)))
+  const picture = () => ({ width: 60, height: 40, channels, samples: samples.slice() })
+  const [tabled, plain] = [
+    await byColours(picture(), transform, blend, {}),
+    await recolourPicture(picture(), transform, blend),
+  ]
+  expect(largestDifference(tabled.samples, plain.samples)).toBeLessThanOrEqual(1)
+  expect(meanDifference(tabled.samples, samples)).toBeGreaterThan(10)
+})

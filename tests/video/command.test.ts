@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
+import { ffmpegPath } from '../../src/engine/media/ffmpeg'
 import { indexClip } from '../../src/engine/media/clip'
 import { toImage } from '../../src/engine/media/picture'
 import { readFrames } from '../../src/engine/media/read-frames'
@@ -58,6 +59,16 @@ test.for([
   for (const [index, { data }] of before.entries()) expect(meanDifference(after[index].data, data)).toBeLessThan(0.025)
   if (format !== 'gif') expect(Math.abs(beepIn(at(`out.${format}`)) - beepIn(at('in.mp4')))).toBeLessThan(0.012)
   expect(readdirSync(at()).sort()).toEqual(['in.mp4', `out.${format}`])
+})
+
+test('a .webm states the rate of its frames, not that of their clock', async (context) => {
+  const { at, copy } = suite(context)
+  // As a phone's: 30 a second, but for a tick here and there.
+  const jitter = 'testsrc2=s=96x64:r=30:d=1,settb=1/600,setpts=20*N+floor(N/3)'
+  ffmpeg(`-f lavfi -i ${jitter} -fps_mode passthrough -enc_time_base 1:600 -video_track_timescale 600`, at('phone.mov'))
+  await copy('-o out.webm', 'phone.mov')
+  const [, rate] = /([\d.]+) fps/.exec(spawnSync(ffmpegPath(), ['-i', at('out.webm')]).stderr)
+  expect(Number(rate)).toBeCloseTo(29.5, 0)
 })
 
 test.for(['mp4', 'mov', 'webm'])('a range of frames keeps its sound in step in a .%s', async (format, context) => {

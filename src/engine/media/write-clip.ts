@@ -13,6 +13,7 @@ import type { Picture } from './picture'
 import { EXACT_SCALING } from './read-frames'
 
 interface Format {
+  /** Of its segments. */
   muxer: string
   /** Of a segment's frames. No frame may come out of order, or the joins would need mending. */
   encoding: string[]
@@ -40,8 +41,9 @@ const FORMATS = {
     multiple: 2,
     sound: { holds: /^(aac|mp3|ac3|alac|pcm_[sf](16|24|32)[lb]e)$/, encoder: ['pcm_s24le'] },
   },
+  // A WebM segment would state the rate of its clock, such as 600 a second, as that of its frames.
   webm: {
-    muxer: 'webm',
+    muxer: 'mp4',
     encoding: [...inYuv('yuv420p'), '-c:v', 'libvpx-vp9', '-crf', '22', '-b:v', '0', '-cpu-used', '5', '-row-mt', '1'],
     multiple: 1,
     sound: { holds: /^(opus|vorbis)$/, encoder: ['libvorbis', '-q:a', '7'] },
@@ -98,8 +100,8 @@ export interface Reel extends Size {
   timescale: number
 }
 
-const muxing = ({ format, timescale }: Reel): (string | number)[] => [
-  ...(format === 'mp4' || format === 'mov' ? ['-video_track_timescale', timescale] : []),
+const muxing = (muxer: string, { timescale }: Reel): (string | number)[] => [
+  ...(muxer === 'mp4' || muxer === 'mov' ? ['-video_track_timescale', timescale] : []),
   '-y',
 ]
 
@@ -126,7 +128,7 @@ export async function writeSegment(
   const last = ['-bsf:v', `setts=duration=${times[times.length - 1] - times[times.length - 2]}`]
   const joins = reel.format === 'mp4' ? stitching(times.length - 1) : []
   const running = ffmpeg(
-    [...reading, ...encoding, ...joins, ...timing, ...last, '-f', muxer, ...muxing(reel), asFile(path)],
+    [...reading, ...encoding, ...joins, ...timing, ...last, '-f', muxer, ...muxing(muxer, reel), asFile(path)],
     observer,
   )
   try {
@@ -183,7 +185,7 @@ async function joinInto(
   const frames = ['-f', 'concat', '-auto_convert', 0, '-i', asFile(list)]
   const span = { start: segments[0].start, end: segments[segments.length - 1].end }
   const run = (args: (string | number)[], path: string): Promise<void> =>
-    ffmpeg([...frames, ...args, ...muxing(reel), asFile(path)], observer).ended
+    ffmpeg([...frames, ...args, ...muxing(reel.format, reel), asFile(path)], observer).ended
 
   if (reel.format === 'gif') {
     await run(['-vf', 'palettegen', '-c:v', 'rawvideo', '-f', 'nut'], palette)
@@ -211,7 +213,7 @@ async function joinInto(
     ]
     const bare = ['-map_metadata', -1, '-map_chapters', -1]
     await run(
-      [...sound.input, '-map', '0:v', '-c:v', 'copy', ...sound.output, ...bare, ...quickStart, '-f', format.muxer],
+      [...sound.input, '-map', '0:v', '-c:v', 'copy', ...sound.output, ...bare, ...quickStart, '-f', reel.format],
       joined,
     )
   }

@@ -1,13 +1,11 @@
 /** Painted masks as PNG files. */
 import sharp from 'sharp'
 import type { Coverage } from '../../shared/api'
-import { withinSide, type Size } from '../imaging/image'
+import type { Size } from '../imaging/image'
 import { LABELS, type LabelMap } from '../imaging/labels'
 import { pipelineOf } from './pipeline'
-import { withDepth } from './picture'
-import { readMask } from './read-picture'
 
-const LARGEST_MASK = 8192
+export const LARGEST_MASK = 8192
 
 export function encodeMask({ width, height, samples }: Coverage, size: Size = { width, height }): Promise<Buffer> {
   return sharp(samples, { raw: { width, height, channels: 1 } })
@@ -24,14 +22,6 @@ export async function decodeMask(contents: Buffer): Promise<Coverage> {
     .raw()
     .toBuffer({ resolveWithObject: true })
   return { width: info.width, height: info.height, samples: data }
-}
-
-/** Any picture, by its brightness. What is transparent was not painted, and reads as black. */
-export async function importMask(path: string): Promise<Coverage> {
-  const picture = withDepth(await readMask(path), false)
-  const size = withinSide(picture, LARGEST_MASK)
-  const grey = pipelineOf(picture).resize(size.width, size.height, { fit: 'fill' }).flatten().toColourspace('b-w')
-  return { ...size, samples: await grey.raw().toBuffer() }
 }
 
 /** In the colours that `--mask` takes. */

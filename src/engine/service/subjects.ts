@@ -2,9 +2,10 @@
 import type { Coverage } from '../../shared/api'
 import { InputError } from '../../shared/errors'
 import type { Observer } from '../../shared/job'
-import { coveragesOf, REGION_SIDE } from '../imaging/coverage'
+import { coveragesOf, maskOfImage, REGION_SIDE } from '../imaging/coverage'
 import { withinArea, withinSide, type Image, type Size } from '../imaging/image'
 import { resizeLabels, snapToLabels, type LabelMap } from '../imaging/labels'
+import { LARGEST_MASK } from '../media/masks'
 import { alphaOf, overGround, toImage, type Picture } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readMask, readPicture } from '../media/read-picture'
@@ -27,6 +28,11 @@ export async function readBrightness(
 ): Promise<Image> {
   const whole = await readMask(path)
   return selectionOf(await resizePicture(whole, sizeOf(whole)))
+}
+
+/** The same, as a painted mask. */
+export async function importMask(path: string): Promise<Coverage> {
+  return maskOfImage(await readBrightness(path, (mask) => withinSide(mask, LARGEST_MASK)))
 }
 
 export async function readLabels(path: string | undefined): Promise<LabelMap | undefined> {

@@ -38,6 +38,8 @@ export function glanceAt(frame: Image, size = glanceSize(frame)): Glance {
 
 const shareOf = ({ trust: { data } }: Motion): number => data.reduce((sum, value) => sum + value, 0) / data.length
 
+const needsMending = (share: number): boolean => share >= SHARES.cut && share < SHARES.sound
+
 /**
  * For marks, the flow is smoothed, and where it is lost it is taken from the scene's planes. Neither suits the edge of a
  * mask.
@@ -52,7 +54,17 @@ export function motionBetween(now: Glance, before: Glance, { forMarks = true } =
   const motion = checked(traced, now, before)
   const share = shareOf(motion)
   if (share < SHARES.cut) motion.trust.data.fill(0)
-  else if (forMarks && share < SHARES.sound)
-    return checked(mendByPlanes(traced, now.colours, before.colours), now, before)
-  return motion
+  return forMarks && needsMending(share)
+    ? checked(mendByPlanes(traced, now.colours, before.colours), now, before)
+    : motion
+}
+
+/** The flow from each of two frames to the other, mended where it is lost. */
+export function flowsBothWays(...pair: [Glance, Glance]): Image[] {
+  const ways = pair.map((from, place) => flowsBetween(from.pyramid, pair[1 - place].pyramid))
+  return ways.map((levels, place) => {
+    const [from, to, returns] = [pair[place], pair[1 - place], ways[1 - place]]
+    const traced = { flow: levels[levels.length - 1], trust: traceability(levels, returns.at(-2) ?? returns[0]) }
+    return (needsMending(shareOf(traced)) ? mendByPlanes(traced, from.colours, to.colours) : traced).flow
+  })
 }

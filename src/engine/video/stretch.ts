@@ -2,9 +2,8 @@
 import type { Image } from '../imaging/image'
 import { toImage, type Picture } from '../media/picture'
 import type { Engine } from '../style/objective'
-import { flowBetween } from './flow'
 import { borrowedMarks, keyBetween, paintingOf, type Key, type Reached } from './keys'
-import { glanceAt, type Motion } from './motion'
+import { flowsBothWays, glanceAt, type Motion } from './motion'
 import { chained, stillness, trailAlong } from './trail'
 
 export interface Stretch {
@@ -21,8 +20,8 @@ function trailFinder({ first, last, frameAt }: Stretch): (from: number, to: numb
   for (let index = first, before; index <= last; index++) {
     const now = glanceAt(toImage(frameAt(index)))
     colours[index] = now.colours
-    if (before) [back[index], forth[index - 1]] = [flowBetween(now.pyramid, before), flowBetween(before, now.pyramid)]
-    before = now.pyramid
+    if (before) [back[index], forth[index - 1]] = flowsBothWays(now, before)
+    before = now
   }
   const known = new Map<number, (Image | undefined)[]>()
   const flowOf = (from: number, to: number): Image => {

@@ -65,6 +65,8 @@ export default {
     synopsis: 'Recolour, paint and carve pictures',
     maintainer: manifest.author,
   },
+  // Node's. Naming it under `depends` would drop Electron's own.
+  deb: { fpm: ['--depends', 'libatomic1'] },
   // The older runtime needs FUSE 2, and always turns Chromium's sandbox off.
   toolsets: { appimage: '1.0.3' },
 }

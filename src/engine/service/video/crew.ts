@@ -38,6 +38,9 @@ const BYTES = { fixed: 200e6, eachPixel: 330 }
 /** Painting a key of more pixels than this takes the memory of two processes, and can use their cores. */
 const HEAVY_KEY = 500_000
 
+/** glibc would otherwise keep the room of large frames that have been freed: a fifth of a process, to save a twentieth of its time. */
+const allocatorFor = (size: Size): NodeJS.ProcessEnv => (areaOf(size) > 1e6 ? { MALLOC_MMAP_THRESHOLD_: '500000' } : {})
+
 export const handsFor = (size: Size, cores = usableCores()): number =>
   clamp(Math.floor(totalmem() / 4 / (BYTES.fixed + BYTES.eachPixel * areaOf(size))), 1, cores)
 
@@ -57,7 +60,7 @@ export function localCrew(size: Size, device: DeviceName, observer: Observer): C
   ): Promise<void> {
     const waiting = units.values()
     const count = Math.min(hands, most)
-    const env = { ...process.env, ...limitedTo(Math.ceil(usableCores() / count)) }
+    const env = { ...process.env, ...allocatorFor(size), ...limitedTo(Math.ceil(usableCores() / count)) }
     const children = units.slice(0, count).map(() => {
       let advance: CrewEvents['progress']
       const events: CrewEvents = { progress: (share) => advance(share), note: (note) => observer.note?.(note) }

@@ -13,7 +13,7 @@ import { codeOf } from '../../shared/errors'
 /** A folder may be shared with other computers, whose processes cannot be seen from here. */
 const PREFIX = `.impasto-${createHash('sha256').update(hostname()).digest('hex').slice(0, 8)}-`
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

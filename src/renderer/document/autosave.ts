@@ -1,5 +1,6 @@
 /** Keeps the engine's copy of the open project up to date, and says when that fails. */
 import { useEventListener, useThrottleFn, useTimeoutFn, watchDebounced } from '@vueuse/core'
+import pLimit from 'p-limit'
 import { defineStore } from 'pinia'
 import { ref } from 'vue'
 import type { Work } from '../../shared/api'
@@ -42,8 +43,8 @@ export const useAutosave = defineStore('autosave', () => {
   }
 
   /** One at a time, so that an older one never lands on a newer. */
-  let writing = Promise.resolve()
-  const flush = (): Promise<void> => (writing = writing.then(write))
+  const inTurn = pLimit(1)
+  const flush = (): Promise<void> => inTurn(write)
 
   /** From the project as it is now, which the engine has already. */
   function start(): void {

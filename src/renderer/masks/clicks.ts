@@ -1,5 +1,6 @@
 /** The selecting tool. Each click is one step of history, and is weighed against the clicks that made the mask so far. */
 import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
 import { defineStore } from 'pinia'
 import { computed, nextTick, ref } from 'vue'
 import type { Click } from '../../shared/api'
@@ -16,7 +17,7 @@ export const useClicks = defineStore('clicks', () => {
   /** By the mask that they led to, so that undo forgets a click too. */
   const history = new LRUCache<string, Click[]>({ max: 500 })
   const studying = ref(0)
-  let queue = Promise.resolve()
+  const inTurn = pLimit(1)
 
   /** Done ahead, while the user aims. A failure is left for the click to report. */
   async function study({ picture }: Paintable, signal: AbortSignal): Promise<void> {
@@ -45,7 +46,7 @@ export const useClicks = defineStore('clicks', () => {
   function click(current: () => Paintable | undefined, { x, y }: Point, reversed: boolean): void {
     const [key, adds] = [current()?.key, painting.subtracting === reversed]
     if (key === undefined || !inFrame({ x, y })) return
-    queue = queue.then(() => select(current, key, { x, y, adds })).catch(notices.fail)
+    inTurn(select, current, key, { x, y, adds }).catch(notices.fail)
   }
 
   return { studying: computed(() => studying.value > 0), study, click }

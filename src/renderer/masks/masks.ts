@@ -38,11 +38,14 @@ export const useMasks = defineStore('masks', () => {
     const fetch = async (): Promise<Coverage> => {
       const coverage = await engine.loadMask(id)
       cache.value.set(id, coverage)
-      loading.delete(id)
       triggerRef(cache)
       return coverage
     }
-    if (!held(id) && !loading.has(id)) loading.set(id, fetch())
+    if (!held(id) && !loading.has(id))
+      loading.set(
+        id,
+        fetch().finally(() => loading.delete(id)),
+      )
     return held(id) ?? (loading.get(id) as Promise<Coverage>)
   }
 

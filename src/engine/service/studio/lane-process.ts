@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import pLimit from 'p-limit'
 import type { JobEvents, Report } from '../../../shared/api'
 import { reasonFor } from '../../../shared/errors'
 import type { Observer } from '../../../shared/job'
@@ -24,8 +25,8 @@ const PROGRESS_MILLISECONDS = 100
 let tools: Omit<Workshop, 'observer'> | undefined
 /** Of the job in hand. */
 let observer: Observer | undefined
-let queue: Promise<unknown> = Promise.resolve()
 let retirement: NodeJS.Timeout | undefined
+const inTurn = pLimit(1)
 const controllers = new Map<string, AbortController>()
 const finishing = new Set<string>()
 
@@ -68,21 +69,17 @@ function enqueue<Result>(
   const controller = new AbortController()
   controllers.set(ticket, controller)
   clearTimeout(retirement)
-  const result = queue.then(() => {
+  return inTurn(() => {
     controller.signal.throwIfAborted()
     const observers = observersFor(ticket, controller.signal)
     observer = observers.observer
     return job({ ...(tools ??= toolsFor(setup)), ...observers, enough: () => finishing.has(ticket) })
+  }).finally(() => {
+    controllers.delete(ticket)
+    finishing.delete(ticket)
+    if (controllers.size === 0 && setup.idleSeconds)
+      retirement = setTimeout(() => process.exit(), 1000 * setup.idleSeconds)
   })
-  queue = result
-    .catch(() => {})
-    .then(() => {
-      controllers.delete(ticket)
-      finishing.delete(ticket)
-      if (controllers.size === 0 && setup.idleSeconds)
-        retirement = setTimeout(() => process.exit(), 1000 * setup.idleSeconds)
-    })
-  return result
 }
 
 const engine = channelTo<JobEvents, LaneCalls>(process, {

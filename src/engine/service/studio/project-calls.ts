@@ -53,12 +53,6 @@ export function projectCalls({ launch, session, assets, guard, mishaps }: Contex
     await session.write({ stored, title, path, stamp, unsaved, missing, time: Date.now() })
   }
 
-  /** A window that dies before it hears of its save would leave the next to take that save for someone else's. */
-  async function restamp(path: string, old: string | undefined, stamp: string): Promise<void> {
-    const kept = await session.read()
-    if (kept?.path === path && kept.stamp === old) await session.write({ ...kept, stamp })
-  }
-
   return {
     autosave,
 
@@ -95,7 +89,7 @@ export function projectCalls({ launch, session, assets, guard, mishaps }: Contex
       // It holds these very bytes if the engine died between writing them and saying so.
       if (over !== undefined && ![undefined, over, stamp].includes(await checksumIfAny(path))) return undefined
       await writeOutput(path, contents)
-      await restamp(path, over, stamp).catch(() => {})
+      await session.restamp(path, over, stamp).catch(() => {})
       await addRecent(path)
       return { stamp, linked }
     },

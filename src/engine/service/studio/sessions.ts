@@ -5,9 +5,10 @@ import { uptime } from 'node:os'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import envPaths from 'env-paths'
+import pLimit from 'p-limit'
 import type { Recovery, Work } from '../../../shared/api'
 import { InputError, reasonFor, WriteError } from '../../../shared/errors'
-import { makeFolder, writeWhole } from '../../nn/unfinished'
+import { isRunning, makeFolder, writeWhole } from '../../nn/unfinished'
 
 export const dataFolder = (): string => process.env.IMPASTO_DATA || envPaths('impasto', { suffix: '' }).data
 const sessionsFolder = (): string => join(dataFolder(), 'sessions')
@@ -34,6 +35,7 @@ const sumOf = (autosave: object): number => crc32(JSON.stringify(autosave))
 
 export class Session {
   readonly folder: string
+  private readonly inTurn = pLimit(1)
 
   constructor(readonly id: string) {
     this.folder = join(sessionsFolder(), id)
@@ -62,11 +64,7 @@ export class Session {
       const found = await stat(this.folder).catch(() => undefined)
       return !found ? 'open' : found.mtimeMs < Date.now() - OWNERLESS_MILLISECONDS ? 'abandoned' : 'doubtful'
     }
-    try {
-      process.kill(pid, 0)
-    } catch {
-      return 'abandoned'
-    }
+    if (!isRunning(pid)) return 'abandoned'
     return since < Date.now() - 1000 * uptime() ? 'doubtful' : 'open'
   }
 
@@ -84,7 +82,19 @@ export class Session {
     )
   }
 
-  async write(autosave: Autosave): Promise<void> {
+  write(autosave: Autosave): Promise<void> {
+    return this.inTurn(() => this.store(autosave))
+  }
+
+  /** A window that dies before it hears of its save would leave the next to take that save for someone else's. */
+  restamp(path: string, old: string | undefined, stamp: string): Promise<void> {
+    return this.inTurn(async () => {
+      const kept = await this.read()
+      if (kept?.path === path && kept.stamp === old) await this.store({ ...kept, stamp })
+    })
+  }
+
+  private async store(autosave: Autosave): Promise<void> {
     const text = JSON.stringify({ ...autosave, sum: sumOf(autosave) })
     for (const name of COPIES)
       await writeWhole(join(this.folder, name), text).catch((error: unknown) => {

@@ -1,7 +1,8 @@
 /** How a picture sits in a pane: its zoom and place, and which of its pixels are needed to show it so. */
 import { refDebounced, useDevicePixelRatio } from '@vueuse/core'
 import { computed, reactive, ref, type Ref } from 'vue'
-import { clamp, scaled, wholeOf, type Rectangle, type Size } from '../../engine/imaging/image'
+import { grown, relativeTo, rescaled, within } from '../../engine/imaging/areas'
+import { clamp, frameOf, scaled, wholeOf, type Rectangle, type Size } from '../../engine/imaging/image'
 import type { View } from '../../shared/api'
 import type { Point } from '../masks/shapes'
 
@@ -57,12 +58,8 @@ export function useViewport(size: Readonly<Ref<Size>>): Viewport {
   const detail = computed<View | undefined>(() => {
     if (fitting.value >= 1 || zoom.value <= fitting.value) return undefined
     const whole = scaled(size.value, Math.min(1, zoom.value))
-    const extent = (start: 'left' | 'top', length: keyof Size): number[] =>
-      [-SURROUND, frame.value[length] + SURROUND].map((edge, side) =>
-        clamp(Math.floor(((edge - box.value[start]) * whole[length]) / box.value[length]) + side, 0, whole[length]),
-      )
-    const [[left, right], [top, bottom]] = [extent('left', 'width'), extent('top', 'height')]
-    return { size: whole, area: { left, top, width: right - left, height: bottom - top } }
+    const inSight = relativeTo(grown(frameOf(frame.value), SURROUND), box.value)
+    return { size: whole, area: within(rescaled(inSight, box.value, whole), frameOf(whole)) }
   })
   const wanted = computed(() =>
     frame.value.width > 0

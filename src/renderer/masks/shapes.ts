@@ -1,4 +1,5 @@
 /** What the tools do to a mask's pixels. Points are in the pixels of the mask or guide that they go with. */
+import { between, grown, within } from '../../engine/imaging/areas'
 import { imageOfMask, maskOfImage, createCoverage } from '../../engine/imaging/coverage'
 import { smoothstep } from '../../engine/imaging/distance'
 import { boxBlur } from '../../engine/imaging/guided-filter'
@@ -24,13 +25,10 @@ export interface Wet {
 }
 
 /** The pixels of a frame that the dabs touch. */
-export function boundsOf(dabs: readonly Dab[], { width, height }: Size): Rectangle {
-  const extent = (axis: 'x' | 'y', length: number): number[] => [
-    clamp(Math.floor(Math.min(...dabs.map((dab) => dab[axis] - dab.radius)) - 1), 0, length),
-    clamp(Math.ceil(Math.max(...dabs.map((dab) => dab[axis] + dab.radius)) + 1), 0, length),
-  ]
-  const [[left, right], [top, bottom]] = [extent('x', width), extent('y', height)]
-  return { left, top, width: right - left, height: bottom - top }
+export function boundsOf(dabs: readonly Dab[], frame: Size): Rectangle {
+  const least = (axis: 'x' | 'y'): number => Math.min(...dabs.map((dab) => dab[axis] - dab.radius))
+  const most = (axis: 'x' | 'y'): number => Math.max(...dabs.map((dab) => dab[axis] + dab.radius))
+  return within(grown(between(least('x'), least('y'), most('x'), most('y')), 1), frameOf(frame))
 }
 
 /** Draws a round brush from one dab to the next, only as far as `limit` lets it. */

@@ -1,5 +1,6 @@
 /** How masks are shown: as washes of colour, outlined so that they can be seen on any picture. */
-import type { Rectangle } from '../../engine/imaging/image'
+import { grown, within } from '../../engine/imaging/areas'
+import { frameOf, type Rectangle } from '../../engine/imaging/image'
 import type { Sheet } from '../../shared/api'
 
 /** One mask of an overlay. */
@@ -44,11 +45,9 @@ export function washOver(
   leader: Plane | undefined,
   part: Rectangle,
 ): Rectangle {
-  const [left, top] = [Math.max(0, part.left - OUTLINE), Math.max(0, part.top - OUTLINE)]
-  const [right, bottom] = [
-    Math.min(width, part.left + part.width + OUTLINE),
-    Math.min(height, part.top + part.height + OUTLINE),
-  ]
+  const area = within(grown(part, OUTLINE), frameOf({ width, height }))
+  const { left, top } = area
+  const [right, bottom] = [left + area.width, top + area.height]
   for (let y = top; y < bottom; y++) {
     const [up, down] = [Math.min(y, OUTLINE) * width, Math.min(height - 1 - y, OUTLINE) * width]
     for (let x = left, pixel = y * width + left; x < right; x++, pixel++) {
@@ -75,5 +74,5 @@ export function washOver(
       samples[4 * pixel + 3] = (shown.faint ? FAINT : 1) * (isEdge ? 255 : OPACITY * strongest)
     }
   }
-  return { left, top, width: right - left, height: bottom - top }
+  return area
 }

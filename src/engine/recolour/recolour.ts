@@ -16,6 +16,7 @@ import { fitGrids } from './fit-grids'
 import { fuse } from './fusion'
 import { fitGrade } from './grade'
 import { photographicLoss, workingSize, type Problem, type Weights } from './objective'
+import { lossProgram } from './programs'
 import { recolourImage, type ColourTransform } from './transform'
 
 interface GridStage {
@@ -101,6 +102,11 @@ export function gradeRegions(
     }),
     mattes: regions.count > 1 ? mattesOf(photo, regions) : undefined,
   }
+}
+
+/** Gets ready to fit photos that have no regions. With them, the graph depends on how many there are. */
+export async function loadUnmasked({ grid, layers }: Recipe, runtime: Runtime, observer: Observer): Promise<void> {
+  if (grid) await runtime.load(lossProgram(layers, 1), observer)
 }
 
 /** Finds the change of colour that gives `photo` the look of `reference`. */

@@ -7,8 +7,7 @@ import { toImage } from '../media/picture'
 import { resizePicture } from '../media/pipeline'
 import { readPicture } from '../media/read-picture'
 import type { Runtime } from '../nn/runtime'
-import { lossProgram } from '../recolour/programs'
-import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, RECIPES } from '../recolour/recolour'
+import { ANALYSED_PIXELS, analysedPixels, fitFusion, fitRecolouring, loadUnmasked, RECIPES } from '../recolour/recolour'
 import type { BatchObserver, Outcome } from './batch'
 import { checkBlend, recolourBatch, type Fit, type Recolouring } from './recolour-batch'
 import { checkMaskPair, checkUpright, noteStretch, readLabels, readReference, subjectOf } from './subjects'
@@ -40,8 +39,9 @@ async function towardReference(
   const pixels = analysedPixels(Boolean(mask) || request.autoRegions)
   const reference = await readReference(style, pixels, styleMask, observer)
   const recipe = RECIPES[request.strength === 0 ? 'draft' : request.quality]
-  // The first photo is being decoded meanwhile. With regions, the graph depends on how many there are.
-  if (recipe.grid && !mask && !request.autoRegions) await runtime.load(lossProgram(recipe.layers, 1), observer)
+  // The first photo is being decoded meanwhile.
+  const loading = mask || request.autoRegions ? undefined : loadUnmasked(recipe, runtime, observer)
+  loading?.catch(() => {})
   const findRegions = request.autoRegions
     ? await (await import('./automatic')).regionFinder([reference.picture], runtime, observer)
     : undefined
@@ -49,6 +49,7 @@ async function towardReference(
     noteStretch(mask, photo, path, own)
     const [ours, theirs] = (await findRegions?.(photo, own)) ?? [mask, styleMask]
     const subject = await subjectOf(photo, withinArea(photo, pixels), ours)
+    await loading
     return fitRecolouring(subject, { ...reference, mask: theirs }, recipe, request.seed, runtime, own)
   }
 }

@@ -27,6 +27,7 @@ test('killing the engine in the middle of a job loses nothing', async (context) 
   await artist.add('photos', at('noon.png'))
   await artist.button('Paint').click()
   await artist.add('references', at('oils.png'))
+  await page.getByRole('radio', { name: 'Draft' }).check()
   await exportAs(artist, at('out.png'))
   await see(jobsThatAre(page, 'running')).toContainText('Painting')
 
@@ -153,7 +154,7 @@ test('dropped and pasted pictures travel inside the project, and a bad one is na
       for (const [name, bytes] of given) data.items.add(new File([new Uint8Array(bytes)], name))
       return data
     }, files)
-  const file = (name) => [name, [...readFileSync(at(name))]]
+  const file = (name) => [name, new Uint8Array(readFileSync(at(name)))]
   await see(page.getByText('Drop photos here')).toBeVisible()
   await page.dispatchEvent('main', 'drop', {
     dataTransfer: await transfer([['notes.jpg', [1, 2, 3]], file('noon.png')]),

@@ -167,7 +167,7 @@ test('a bad clip loses nothing, and one that has moved is relinked after a crash
       transfer.items.add(new File([new Uint8Array(bytes)], '<b>torn.mov'))
       return transfer
     },
-    Array.from(readFileSync(at('torn.mov'))),
+    new Uint8Array(readFileSync(at('torn.mov'))),
   )
   await first.page.dispatchEvent('main', 'drop', { dataTransfer })
   await see(first.page.getByRole('alert')).toContainText('Cannot read <b>torn.mov: it is cut off')

@@ -15,12 +15,15 @@ export const see = playwrightExpect.configure({ timeout: 30_000 })
 
 export const SIZE = { width: 360, height: 240 }
 
+/** Drawn in software, a spinner would take much of a core from the work that it waits for. */
+const WINDOW = { viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' }
+
 let browser
 afterAll(async () => (await browser)?.close())
 
 export async function newPage(context) {
   needs(context, findChromium(), 'Chromium')
-  const window = await (await (browser ??= launchBrowser())).newContext({ viewport: { width: 1280, height: 720 } })
+  const window = await (await (browser ??= launchBrowser())).newContext(WINDOW)
   onTestFinished(() => window.close())
   window.setDefaultTimeout(30_000)
   return window.newPage()
@@ -83,7 +86,7 @@ export async function shown(page) {
     .first()
     .evaluate((canvas) => {
       const { width, height, data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
-      return { width, height, bytes: Array.from(data.filter((_, at) => at % 4 < 3)) }
+      return { width, height, bytes: data.filter((_, at) => at % 4 < 3) }
     })
   return { width, height, channels: 3, data: Float32Array.from(bytes, (value) => value * (1 / 255)) }
 }

@@ -2,17 +2,17 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { DUSK, landscape, NOON } from '../../bench/scenes'
 import { luma } from '../../src/engine/imaging/colour'
-import { mirror, subtract } from '../../src/engine/imaging/image'
+import { mirror, subtract, wholeOf } from '../../src/engine/imaging/image'
 import { snapToLabels } from '../../src/engine/imaging/labels'
 import { dot } from '../../src/engine/imaging/vectors'
 import { toImage } from '../../src/engine/media/picture'
 import { Runtime } from '../../src/engine/nn/runtime'
 import { recolourPicture } from '../../src/engine/recolour/apply'
-import { byColours } from '../../src/engine/recolour/by-colours'
+import { byColours, colourTable } from '../../src/engine/recolour/by-colours'
 import { applyGrid, gridLength, neutralGrid, splatGradient } from '../../src/engine/recolour/grid'
 import { fitFusion, fitRecolouring, RECIPES } from '../../src/engine/recolour/recolour'
 import { matchingCurve } from '../../src/engine/recolour/tone-curve'
-import { recolourImage } from '../../src/engine/recolour/transform'
+import { recolourImage, rowRecolourer } from '../../src/engine/recolour/transform'
 import { drawn, largestDifference, mapped, meanColour, meanDifference, noise, pictureOf, psnr } from '../support/images'
 
 const runtime = new Runtime()
@@ -177,10 +177,9 @@ test.for([3, 4])('a table of colours gives what each pixel would get, in %i chan
   // Few levels, so that colours come again within a row and in later ones.
   const samples = Uint8Array.from(noise(60 * 40 * channels, 1), (value) => 51 * Math.floor(6 * Math.abs(value % 1)))
   const picture = () => ({ width: 60, height: 40, channels, samples: samples.slice() })
-  const [tabled, plain] = [
-    await byColours(picture(), transform, blend, {}),
-    await recolourPicture(picture(), transform, blend),
-  ]
+  const [tabled, plain] = [picture(), await recolourPicture(picture(), transform, blend)]
+  const recolour = byColours(tabled, colourTable(), rowRecolourer(transform, wholeOf(tabled), blend))
+  for (let y = 0; y < 40; y++) recolour(y)
   expect(largestDifference(tabled.samples, plain.samples)).toBeLessThanOrEqual(1)
   expect(meanDifference(tabled.samples, samples)).toBeGreaterThan(10)
 })

@@ -6,7 +6,7 @@ import { areaOf, wholeOf, type Cutout } from '../imaging/image'
 import { checkpoint } from '../media/cancellation'
 import { isDeep, readRow, writeRow, type Picture } from '../media/picture'
 import { usableCores } from '../nn/threads'
-import { byColours } from './by-colours'
+import { byColours, colourTable } from './by-colours'
 import { rowRecolourer, type Blend, type ColourTransform } from './transform'
 
 export interface Task {
@@ -15,6 +15,8 @@ export interface Task {
   cutout: Cutout
   transform: ColourTransform
   blend: Blend
+  /** Results by colour, if they depend on nothing else. */
+  table?: Int32Array
   /** The next row that no thread has taken. */
   cursor: Int32Array
 }
@@ -24,16 +26,22 @@ const BAND = 32
 const PIXELS_PER_THREAD = 1_500_000
 const MOST_THREADS = 8
 
-/** Takes bands of rows until none is left, yielding after each. */
-export function* recolourBands({ picture, cutout, transform, blend, cursor }: Task): Generator<number> {
+function recolourerFor({ picture, cutout, transform, blend, table }: Task): (y: number) => void {
   const recolourRow = rowRecolourer(transform, cutout, blend)
+  if (table) return byColours(picture, table, (colours) => recolourRow(colours, 0))
   const row = new Float32Array(3 * picture.width)
+  return (y) => {
+    readRow(picture, y, row)
+    recolourRow(row, cutout.area.top + y)
+    writeRow(picture, y, row)
+  }
+}
+
+/** Takes bands of rows until none is left, yielding after each. */
+export function* recolourBands(task: Task): Generator<number> {
+  const [{ picture, cursor }, recolour] = [task, recolourerFor(task)]
   for (let top; (top = Atomics.add(cursor, 0, BAND)) < picture.height; yield top) {
-    for (let y = top; y < Math.min(top + BAND, picture.height); y++) {
-      readRow(picture, y, row)
-      recolourRow(row, cutout.area.top + y)
-      writeRow(picture, y, row)
-    }
+    for (let y = top; y < Math.min(top + BAND, picture.height); y++) recolour(y)
   }
 }
 
@@ -44,7 +52,7 @@ function shared(picture: Picture): Picture {
   return { ...picture, samples }
 }
 
-async function byRows({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
+async function inThreads({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
   const helpers = Math.min(usableCores(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
   // They start up while the picture is being copied.
   const workers = Array.from(
@@ -79,7 +87,6 @@ export async function recolourPicture(
   if (blend.strength === 0) return picture
   const { regions, mattes, calm, fusion } = transform
   const local = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
-  return local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD
-    ? byRows({ picture, cutout, transform, blend }, observer)
-    : byColours(picture, transform, blend, observer)
+  const table = local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD ? undefined : colourTable()
+  return inThreads({ picture, cutout, transform, blend, table }, observer)
 }

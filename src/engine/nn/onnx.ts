@@ -12,7 +12,7 @@ export interface Model {
   inputs: Map<string, Tensor>
 }
 
-export function toOnnx(outputs: Readonly<Record<string, Tensor>>): Model {
+export function toOnnx(outputs: Readonly<Record<string, Tensor>>, withShapes = true): Model {
   const tensors = inOrder(Object.values(outputs), ({ source }) => (source.kind === 'operation' ? source.inputs : []))
   const size = tensors.reduce(
     (sum, { source }) => sum + 256 + (source.kind === 'constant' ? source.data.byteLength : 0),
@@ -51,7 +51,7 @@ export function toOnnx(outputs: Readonly<Record<string, Tensor>>): Model {
       message(2, () =>
         message(1, () => {
           graph.writeVarintField(1, TYPE_CODES[type])
-          message(2, writeAxes)
+          if (withShapes) message(2, writeAxes)
         }),
       )
     })

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { dot } from '../../src/engine/imaging/vectors'
 import { crop } from '../../src/engine/imaging/image'
 import { learningChange, reachOf, runStage } from '../../src/engine/looks/network'
 import { noiseAt } from '../../src/engine/looks/noise'
@@ -49,6 +50,21 @@ test("Muon's update has columns of about unit length, at about right angles", as
   const identity = Float32Array.from({ length: 36 }, (_, at) => Number(at % 7 === 0))
   expect(largestDifference(await evaluate(matmul(transpose(update), update)), identity)).toBeLessThan(0.6)
 })
+
+test("Muon's update of a gradient with one direction has only that direction", () =>
+  fc.assert(
+    fc.asyncProperty(fc.nat(), fc.integer({ min: 1, max: 96 }), async (seed, columns) => {
+      const [down, across] = [noise(200, seed), noise(columns, seed + 1)]
+      const gradient = new Float32Array(200 * columns).map(
+        (_, at) => down[Math.floor(at / columns)] * across[at % columns],
+      )
+      const update = await evaluate(orthogonalised(constant(gradient, [200, columns])))
+      const along = dot(update, gradient) / Math.sqrt(dot(gradient, gradient))
+      expect(along).toBeGreaterThan(0.65)
+      expect(Math.sqrt(dot(update, update))).toBeCloseTo(along, 2)
+    }),
+    { numRuns: 15 },
+  ))
 
 test('noise depends on the seed and the place alone', () =>
   fc.assert(

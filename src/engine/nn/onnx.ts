@@ -12,11 +12,15 @@ export interface Model {
   inputs: Map<string, Tensor>
 }
 
-export function toOnnx(outputs: Readonly<Record<string, Tensor>>, withShapes = true): Model {
+export function toOnnx(outputs: Readonly<Record<string, Tensor>>): Model {
   const tensors = inOrder(Object.values(outputs), ({ source }) => (source.kind === 'operation' ? source.inputs : []))
   const size = tensors.reduce(
     (sum, { source }) => sum + 256 + (source.kind === 'constant' ? source.data.byteLength : 0),
     0,
+  )
+  // An 8-bit network is never rewritten. Told its shapes, the runtime would take twice as long to load it, to no gain.
+  const statesShapes = !tensors.some(
+    ({ source }) => source.kind === 'operation' && source.operator.endsWith('QLinearConv'),
   )
   const graph = new PbfWriter(new Uint8Array(size))
   const message = (field: number, body: () => void): void => graph.writeMessage(field, body, undefined)
@@ -51,7 +55,7 @@ export function toOnnx(outputs: Readonly<Record<string, Tensor>>, withShapes = t
       message(2, () =>
         message(1, () => {
           graph.writeVarintField(1, TYPE_CODES[type])
-          if (withShapes) message(2, writeAxes)
+          if (statesShapes) message(2, writeAxes)
         }),
       )
     })

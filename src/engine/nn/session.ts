@@ -39,8 +39,7 @@ export async function openSession<Name extends string>(
 ): Promise<Session<Name>> {
   const ort = await loadOnnxRuntime()
   ort.env.logLevel = 'fatal'
-  // Only rewriting needs the shapes. Given them, the runtime takes twice as long to load, planning buffers to no gain.
-  const model = toOnnx(outputs, rewrite)
+  const model = toOnnx(outputs)
   const names = [...model.inputs.keys()]
   const session = await ort.InferenceSession.create(model.bytes, {
     executionProviders: [provider],

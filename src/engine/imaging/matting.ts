@@ -21,7 +21,7 @@ export function oneHot(map: LabelMap, count: number): Image {
  */
 function vote(weights: Image, guide: Image, surroundings: Image, radius: number): Image {
   const { width, height, channels, data } = weights
-  const colours = guide.data
+  const [colours, likeness] = [guide.data, LIKENESS ** 2]
   const result = data.slice()
   const votes = new Float64Array(channels)
   // A sunflower spiral, denser at its centre.
@@ -37,15 +37,18 @@ function vote(weights: Image, guide: Image, surroundings: Image, radius: number)
       for (let c = 0; c < channels; c++) if (surroundings.data[pixel * channels + c] > 0.98) settled = true
       if (settled) continue
       for (let c = 0; c < channels; c++) votes[c] = 0.001 * data[pixel * channels + c]
+      const red = colours[3 * pixel]
+      const green = colours[3 * pixel + 1]
+      const blue = colours[3 * pixel + 2]
       for (let voter = 0; voter < VOTERS; voter++) {
         const u = x + across[voter]
         const v = y + down[voter]
         if (u < 0 || v < 0 || u >= width || v >= height) continue
         const other = v * width + u
-        const r = colours[3 * other] - colours[3 * pixel]
-        const g = colours[3 * other + 1] - colours[3 * pixel + 1]
-        const b = colours[3 * other + 2] - colours[3 * pixel + 2]
-        const like = 1 / (1 + (r * r + g * g + b * b) / (LIKENESS * LIKENESS))
+        const r = colours[3 * other] - red
+        const g = colours[3 * other + 1] - green
+        const b = colours[3 * other + 2] - blue
+        const like = likeness / (likeness + r * r + g * g + b * b)
         for (let c = 0; c < channels; c++) votes[c] += like * like * data[other * channels + c]
       }
       let total = 1e-30

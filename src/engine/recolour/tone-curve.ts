@@ -66,7 +66,13 @@ export function matchingCurve(from: Float32Array, to: Float32Array, limits: Slop
 
   // Colours that the region lacks, such as its neighbour's along a border, are not stretched.
   const beyond = (x: number): number => Math.min(1, gain) * (x - clamp(x, knots[0], knots[SEGMENTS]))
-  const shape: Curve = (x) => slopes.reduce((sum, slope, segment) => sum + slope * ramp(x, segment), beyond(x))
+  const heights = [0]
+  slopes.forEach((slope, segment) => heights.push(heights[segment] + slope * (knots[segment + 1] - knots[segment])))
+  const shape: Curve = (x) => {
+    let segment = 0
+    while (segment < SEGMENTS - 1 && x > knots[segment + 1]) segment++
+    return beyond(x) + heights[segment] + slopes[segment] * ramp(x, segment)
+  }
   const offset = average(ys) - average(xs.map(shape))
   return (x) => offset + shape(x)
 }

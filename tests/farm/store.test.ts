@@ -26,7 +26,7 @@ async function storeWithJob() {
   const store = await openStore(at('store'))
   const { id: job } = await createJob(store, { title: '', key: '', target: '', hands: 1 })
   const order = (value) => writeJson(store, folderOf(job), ORDER, value)
-  const work = (name, task) => perform(store, { job, run: job, name, task }, new Runtime('cpu-float32'))
+  const work = (name, task) => perform(store, { job, run: job, name, task }, new Runtime('cpu-int7'))
   return { at, store, job, order, work, inputs: new Inputs(store, job, {}) }
 }
 

@@ -59,9 +59,9 @@ export async function smallFarm(context) {
     send,
     farm: { queue: server.address, store: at('store') },
     /** On as many threads as a worker has, so that the results are the very same. */
-    locally: (line) => run(`${line} --device cpu-float32`, { IMPASTO_THREADS: '1' }),
+    locally: (line) => run(`${line} --device cpu-int7`, { IMPASTO_THREADS: '1' }),
     async worker(flags = '--store store', env = {}) {
-      const line = `worker --threads 1 --lock-time 2 --device cpu-float32 ${flags}`
+      const line = `worker --threads 1 --lock-time 2 --device cpu-int7 ${flags}`
       const worker = run(line, { IMPASTO_QUEUE: server.address, ...env })
       await worker.says(/is taking work/)
       return worker

@@ -70,7 +70,7 @@ export async function globally({ at, run }, source) {
 
 /** `studio` starts the command without a shell, which on Windows would outlive being stopped. */
 export async function expectWorking(context, { at, env, run }, { command, studio: [node, script] }) {
-  await run(`"${command}" recolour noon.png --style dusk.png --device cpu-float32 -o evening.png`)
+  await run(`"${command}" recolour noon.png --style dusk.png --device cpu-int7 -o evening.png`)
   const [noon, dusk, evening] = await Promise.all(
     ['noon', 'dusk', 'evening'].map(async (name) => meanColour(await load(at(`${name}.png`)))),
   )
@@ -78,7 +78,7 @@ export async function expectWorking(context, { at, env, run }, { command, studio
   // ONNX Runtime's telemetry would keep its identifier here.
   expect(existsSync(at('.others')) ? readdirSync(at('.others')) : []).not.toContain('Microsoft')
 
-  const served = spawn(node, [script, 'studio', '--browser', '--device', 'cpu-float32'], {
+  const served = spawn(node, [script, 'studio', '--browser', '--device', 'cpu-int7'], {
     cwd: at(),
     env,
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -50,7 +50,7 @@ test('a packed clip of version 3 renders as it did, and a linked one is never wr
   expect(changed).toMatchObject({ code: 2, stderr: expect.stringContaining('pan.mp4 is missing or has changed') })
   await expect(clipPath(project.sources[project.clip.source], workshop)).rejects.toThrow('has changed since')
 
-  expect((await impasto(['render', at('packed.impasto'), '-o', at('out.mov'), '--device', 'cpu-float32'])).code).toBe(0)
+  expect((await impasto(['render', at('packed.impasto'), '-o', at('out.mov'), '--device', 'cpu-int7'])).code).toBe(0)
   ffmpeg('-i', at('out.mov'), ...'-vf tile=11x1 -pix_fmt rgb24'.split(' '), at('out.png'))
   expect(psnr(await load(at('out.png')), await load(at('version-3-clip.png')))).toBeGreaterThan(28)
 })

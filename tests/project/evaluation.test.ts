@@ -30,7 +30,7 @@ test.each(['recolour', 'paint'])('one %s layer gives the pixels of the command',
     '--quality',
     'draft',
     '--device',
-    'cpu-float32',
+    'cpu-int7',
     '-o',
     at('command.png'),
   ])

@@ -28,7 +28,7 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))(
       '-o',
       at('out.png'),
       '--device',
-      'cpu-float32',
+      'cpu-int7',
     ])
     expect(code).toBe(0)
     expect(psnr(await load(at('out.png')), await load(fixture(`version-${version}.png`)))).toBeGreaterThan(35)

@@ -4,6 +4,7 @@ import { DUSK, landscape, NOON } from '../../bench/scenes'
 import { luma } from '../../src/engine/imaging/colour'
 import { mirror, subtract, wholeOf } from '../../src/engine/imaging/image'
 import { snapToLabels } from '../../src/engine/imaging/labels'
+import { resize } from '../../src/engine/imaging/resample'
 import { dot } from '../../src/engine/imaging/vectors'
 import { toImage } from '../../src/engine/media/picture'
 import { Runtime } from '../../src/engine/nn/runtime'
@@ -43,9 +44,10 @@ describe.each(['draft', 'standard', 'fine'])('%s', (quality) => {
     [40, 30],
   ])('a flat %i x %i picture on either side gives numbers', async (width, height) => {
     const flat = { image: drawn(width, height, () => [0.5, 0.5, 0.5]) }
+    const [photo, reference] = [noon, dusk].map(({ image }) => ({ image: resize(image, { width: 48, height: 32 }) }))
     for (const sides of [
-      [flat, { image: dusk.image }],
-      [{ image: noon.image }, flat],
+      [flat, reference],
+      [photo, flat],
     ]) {
       const result = await recolour(...sides, quality)
       expect(largestDifference(meanColour(result), meanColour(sides[1].image))).toBeLessThan(0.2)

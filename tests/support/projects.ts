@@ -20,7 +20,7 @@ export async function sketchbook() {
   const workshop = {
     assets: new Assets(at('assets')),
     results: new Results(1e8),
-    runtime: new Runtime('cpu-float32'),
+    runtime: new Runtime('cpu-int7'),
     observer: {},
   }
   return {

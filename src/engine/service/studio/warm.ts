@@ -19,7 +19,7 @@ export async function warm(sample: string, workshop: Workshop): Promise<void> {
   const [recolour, paint] = [newLayer(ID, 'recolour', ID), newLayer('painting', 'paint', ID)]
   // The painting need go no further than its first preview.
   const seen = new AbortController()
-  const signal = AbortSignal.any([seen.signal, workshop.observer.signal ?? []].flat())
+  const signal = { throwIfAborted: () => [seen, workshop.observer].forEach((each) => each.signal?.throwIfAborted()) }
   const jobs = jobsIn({
     ...workshop,
     results: (results ??= new Results(MEMORY_BYTES)),

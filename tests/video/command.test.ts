@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { ffmpegPath } from '../../src/engine/media/ffmpeg'
 import { indexClip } from '../../src/engine/media/clip'
 import { toImage } from '../../src/engine/media/picture'
@@ -156,6 +156,9 @@ test('what cannot be done is refused in words, and leaves nothing behind', async
 })
 
 test('a killed render goes on from its last segment, to the same frames', async (context) => {
+  // Two processes share the segments.
+  vi.stubEnv('IMPASTO_THREADS', '2')
+  onTestFinished(() => vi.unstubAllEnvs())
   const { at, video } = suite(context)
   ffmpeg('-f lavfi -i testsrc2=s=96x64:d=10', at('long.mp4'))
   ffmpeg('-i', at('long.mp4'), '-vf', 'noise=alls=30:allf=t', at('noisy.mp4'))

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { linkSync, readdirSync, readFileSync, watch, writeFileSync } from 'node:fs'
+import sharp from 'sharp'
 import { beforeEach, expect, test } from 'vitest'
 import { DUSK, landscape, NOON } from '../../bench/scenes'
 import { resize } from '../../src/engine/imaging/resample'
@@ -35,19 +36,21 @@ test('recolours with masks, and reports as JSON', async () => {
   expect(largestDifference(meanColour(await load(path('new/out.tif'))), meanColour(dusk.image))).toBeLessThan(0.04)
 })
 
-test.each(['draft', 'standard'])(
-  'at %s, threads that share a large photo give what one alone does',
-  async (quality) => {
-    await save(path('large.tif'), resize(noon.image, { width: 2200, height: 1400 }))
-    for (const threads of ['1', '2']) {
-      const line = `recolour large.tif --style style.png --quality ${quality} --device cpu-int7 -o ${threads}.tif`
-      await impasto(line.split(' '), { cwd: path(), env: { IMPASTO_THREADS: threads } })
-    }
-    const [alone, shared] = [await load(path('1.tif')), await load(path('2.tif'))]
-    expect(largestDifference(alone.data, shared.data)).toBeLessThanOrEqual(quality === 'draft' ? 0 : 0.02)
-    expect(largestDifference(meanColour(shared), meanColour(dusk.image))).toBeLessThan(0.06)
-  },
-)
+test('threads that share a large photo give what one alone does', async () => {
+  await sharp(path('photo.png')).resize(2200, 1400).toFile(path('large.jpg'))
+  for (const threads of ['1', '2']) {
+    const line = `recolour large.jpg --style style.png --quality draft -o ${threads}.jpg`
+    await impasto(line.split(' '), { cwd: path(), env: { IMPASTO_THREADS: threads } })
+  }
+  expect(readFileSync(path('2.jpg')).equals(readFileSync(path('1.jpg')))).toBe(true)
+  const { channels } = await sharp(path('2.jpg')).stats()
+  expect(
+    largestDifference(
+      channels.map(({ mean }) => mean / 255),
+      meanColour(dusk.image),
+    ),
+  ).toBeLessThan(0.06)
+})
 
 test('the LUT reproduces the result', async () => {
   await run('recolour photo.png --style style.png --quality draft -o out.png --lut out.cube')

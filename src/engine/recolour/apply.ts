@@ -52,7 +52,15 @@ function shared(picture: Picture): Picture {
   return { ...picture, samples }
 }
 
-async function inThreads({ picture: source, ...rest }: Omit<Task, 'cursor'>, observer: Observer): Promise<Picture> {
+function suitsTable(picture: Picture, { regions, mattes, calm, fusion }: ColourTransform): boolean {
+  const isLocal = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
+  return !isLocal && !isDeep(picture) && areaOf(picture) >= PIXELS_PER_THREAD
+}
+
+async function inThreads(
+  { picture: source, ...rest }: Omit<Task, 'cursor' | 'table'>,
+  observer: Observer,
+): Promise<Picture> {
   const helpers = Math.min(usableCores(), MOST_THREADS, Math.floor(areaOf(source) / PIXELS_PER_THREAD)) - 1
   // They start up while the picture is being copied.
   const workers = Array.from(
@@ -60,7 +68,8 @@ async function inThreads({ picture: source, ...rest }: Omit<Task, 'cursor'>, obs
     () => new Worker(new URL(/* @vite-ignore */ './apply-worker.cjs', import.meta.url)),
   )
   const picture = helpers > 0 ? shared(source) : source
-  const task: Task = { ...rest, picture, cursor: new Int32Array(new SharedArrayBuffer(4)) }
+  const table = suitsTable(picture, rest.transform) ? colourTable(helpers > 0) : undefined
+  const task: Task = { ...rest, picture, table, cursor: new Int32Array(new SharedArrayBuffer(4)) }
   for (const worker of workers) worker.postMessage(task)
   const finished = Promise.all(workers.map((worker) => once(worker, 'exit')))
   finished.catch(() => {})
@@ -84,9 +93,5 @@ export async function recolourPicture(
   observer: Observer = {},
   cutout = wholeOf(picture),
 ): Promise<Picture> {
-  if (blend.strength === 0) return picture
-  const { regions, mattes, calm, fusion } = transform
-  const local = Boolean(mattes ?? calm ?? fusion) || regions.some(({ grid }) => grid)
-  const table = local || isDeep(picture) || areaOf(picture) < PIXELS_PER_THREAD ? undefined : colourTable()
-  return inThreads({ picture, cutout, transform, blend, table }, observer)
+  return blend.strength === 0 ? picture : inThreads({ picture, cutout, transform, blend }, observer)
 }

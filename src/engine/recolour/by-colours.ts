@@ -9,7 +9,8 @@ const SPREAD = Int32Array.from({ length: 256 }, (_, byte) => parseInt(byte.toStr
 const KNOWN = 1 << 24
 
 /** Threads may share it: whichever works a colour out finds the same. */
-export const colourTable = (): Int32Array => new Int32Array(new SharedArrayBuffer(4 * 2 ** 24))
+export const colourTable = (shared = false): Int32Array =>
+  new Int32Array(new (shared ? SharedArrayBuffer : ArrayBuffer)(4 * 2 ** 24))
 
 function findEntries(row: Uint8Array, channels: number, entries: Int32Array): void {
   const [spread, count] = [SPREAD, entries.length | 0]

@@ -55,7 +55,7 @@ export const RECIPES: Record<Quality, Recipe> = {
     weights: WEIGHTS,
     layers: ['relu1_2', 'relu2_2', 'relu3_3'],
     grid: { pixels: 33_000, side: 8, steps: 15 },
-    unmaskedGrid: { pixels: 14_000, side: 8, steps: 9 },
+    unmaskedGrid: { pixels: 24_000, side: 8, steps: 9 },
   },
   fine: {
     weights: WEIGHTS,
